@@ -18,9 +18,8 @@ import warnings
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from dimag import evidence
-from dimag.evidence.base import Scene
-from dimag.evidence.code.library import Library
+from dimag.evidence import registry
+from dimag.evidence.context import CheckContext
 from dimag.git.repository import Repository
 from dimag.git.snapshot import CommitSnapshot
 from dimag.model.errors import DimError
@@ -49,7 +48,7 @@ def scene_at(repo, revision):
     def no_gate():
         raise AssertionError("this evidence runs no command")
 
-    return Scene(CommitSnapshot(repo, repo.commit(revision)), no_gate)
+    return CheckContext(CommitSnapshot(repo, repo.commit(revision)), no_gate)
 
 
 def files_at(folder, revision, suffixes):
@@ -125,7 +124,7 @@ def history(folder, options):
         tally = Counter()
         for key, truth in fates.items():
             try:
-                outcome = evidence.check(evidence.prepare(f"{kind}:{form.format(*key)}", then), now)
+                outcome = registry.check(registry.prepare(f"{kind}:{form.format(*key)}", then), now)
                 result, detail = outcome.result, outcome.detail
             except DimError as error:
                 result, detail = Result.UNKNOWN, f"refused: {error.message}"
@@ -166,19 +165,19 @@ def reformat(folder, options):
     git(folder, *identity, "commit", "-qam", "Reformat", "--no-verify", "--no-gpg-sign")
     repo = Repository(folder)
     then, now = scene_at(repo, "HEAD~1"), scene_at(repo, "HEAD")
-    library = Library.of(then)
-    names = {(p, it.name) for p in paths if library.has(p) for it in library.outline(p).definitions}
+    sources = then.sources
+    names = {(p, it.name) for p in paths if sources.has(p) for it in sources.outline(p).definitions}
     size = min(options.sample or len(names), len(names))
     tally = Counter()
     for path, name in sorted(random.Random(options.seed).sample(sorted(names), size)):
         try:
-            written = evidence.prepare(f"CODE_REF:{path}::{name}", then)
+            written = registry.prepare(f"CODE_REF:{path}::{name}", then)
         except DimError as error:
             tally["refused"] += 1
             print(f"  refused: {path}::{name}: {error.message}")
             continue
-        outcome, code = evidence.check(written, now), evidence.type_named("CODE_REF")
-        old, new = (code.excerpt(written, scene) for scene in (then, now))
+        outcome, code = registry.check(written, now), registry.type_named("CODE_REF")
+        old, new = (code.excerpt(written, context) for context in (then, now))
         tally["rewritten"] += not new or old.text != new.text
         tally["whole file"] += path in changed
         tally[outcome.result] += 1

@@ -4,7 +4,7 @@ from dimag.api.project import Project
 from dimag.model.errors import DimError
 from dimag.model.evidence import Evidence, Outcome, Result
 from dimag.model.memory import Kind, Level, Memory, Status
-from dimag.verify.checkout import Assessed
+from dimag.session import Assessed
 from dimag.verify.report import Report
 
 __all__ = [

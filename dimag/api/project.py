@@ -1,18 +1,547 @@
 """`Project`, the one door to the library. Its calls import their use cases as they need them."""
 
-from dimag.api.capturing import Capturing
-from dimag.api.checking import Checking
-from dimag.api.connecting import Connecting
-from dimag.api.managing import Managing
-from dimag.api.reading import Reading
-from dimag.api.reviewing import Reviewing
-from dimag.api.trusting import Trusting
-from dimag.api.writing import Writing
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dimag.git.repository import Repository
+from dimag.model.memory import Kind
+from dimag.session import Session
+from dimag.sync.absorb import absorb
+from dimag.trust.ledger import Answer, Record
+
+if TYPE_CHECKING:
+    from dimag.edit.editing import Written
+    from dimag.importers.markdown import ImportedMarkdown
+    from dimag.importers.records import Imported
+    from dimag.importers.reverts import Mined
+    from dimag.install.clients.connect import Connection
+    from dimag.install.doctor import Diagnosis
+    from dimag.install.enable import Initialised
+    from dimag.install.overview import Overview
+    from dimag.model.history import SharedResult
+    from dimag.recall.brief import Brief
+    from dimag.recall.timeline import Event
+    from dimag.review.queue import Item, Proposal
+    from dimag.review.suggestions import Proposed
+    from dimag.session import Assessed
+    from dimag.sync.exchange import Exchange, Purged
+    from dimag.verify.approvals import Request
+    from dimag.verify.check_change import ChangeReport
+    from dimag.verify.report import Progress, Report
+    from dimag.verify.why import Explanation
 
 
-class Project(Writing, Capturing, Reading, Checking, Reviewing, Trusting, Managing, Connecting):
+class Project:
     """The memories of one work tree. Each call sees the repository as it is at that moment.
 
     Ids may be any unique prefix. Relative paths start from `folder`, which defaults to the
     current one. Mistakes raise `DimError`; problems that stop nothing go to `warn`.
     """
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str] | None = None,
+        *,
+        warn: Callable[[str], None] | None = None,
+    ) -> None:
+        self._folder = None if folder is None else Path(folder).absolute()
+        self._report = warn or _log
+        self._warned: set[str] = set()
+
+    # Writing
+
+    def remember(
+        self,
+        claim: str,
+        *,
+        kind: str | None = None,
+        level: str | None = None,
+        paths: Sequence[str] = (),
+        symbols: Sequence[str] = (),
+        evidence: Sequence[str] = (),
+        pinned: bool = False,
+        source: str = "api",
+        approve_commands: bool = False,
+        force: bool = False,
+    ) -> Written:
+        """Store a claim. Pass `approve_commands` only for commands that the user typed.
+
+        Here and elsewhere, text that looks like a credential is refused without `force`.
+        """
+        from dimag.edit import editing
+        from dimag.edit.draft import Draft
+
+        _screen([claim, *symbols, *evidence], force)
+        with self._open() as session:
+            draft = Draft(claim, kind, level, symbols=symbols, pinned=pinned)
+            draft = draft.citing(paths, evidence, session.context)
+            return editing.remember(
+                session, draft, source=source, approve_commands=approve_commands
+            )
+
+    def propose(
+        self,
+        claim: str,
+        *,
+        kind: str | None = None,
+        level: str | None = None,
+        paths: Sequence[str] = (),
+        symbols: Sequence[str] = (),
+        evidence: Sequence[str] = (),
+        refutes: str | None = None,
+        source: str = "api",
+    ) -> Proposed:
+        """Queue a memory for review, or with `refutes` the reason why that one is false."""
+        from dimag.edit.draft import Draft
+        from dimag.review.suggestions import suggest
+
+        with self._open() as session:
+            draft = Draft(claim, kind, level, symbols=symbols).citing(
+                paths, evidence, session.context
+            )
+            target = None if refutes is None else session.index.find(refutes)
+            return suggest(session, draft, source, target)
+
+    def update(
+        self,
+        memory_id: str,
+        *,
+        claim: str | None = None,
+        kind: str | None = None,
+        level: str | None = None,
+        paths: Sequence[str] | None = None,
+        symbols: Sequence[str] | None = None,
+        add_evidence: Sequence[str] = (),
+        remove_evidence: Sequence[int] = (),
+        reanchor: bool = False,
+        approve_commands: bool = False,
+        force: bool = False,
+    ) -> Written:
+        """Change a memory. Evidence is numbered from 1; `paths` and `symbols` replace the old."""
+        from dimag.edit.revising import Revision, revise
+
+        _screen([claim, *(symbols or ()), *add_evidence], force)
+        revision = Revision(
+            claim, kind, level, paths, symbols, add_evidence, remove_evidence, reanchor
+        )
+        with self._open() as session:
+            memory = session.index.find(memory_id)
+            return revise(session, memory, revision, approve_commands=approve_commands)
+
+    def refute(
+        self,
+        memory_id: str,
+        *,
+        reason: str | None = None,
+        superseded_by: str | None = None,
+        force: bool = False,
+    ) -> Written:
+        """Mark a claim as known to be false, for everyone."""
+        _screen([reason], force)
+        from dimag.edit import editing
+
+        with self._open() as session:
+            find = session.index.find
+            successor = None if superseded_by is None else find(superseded_by)
+            return editing.refute(session, find(memory_id), reason, successor)
+
+    def reinstate(self, memory_id: str) -> Written:
+        """Take a refutation back."""
+        return self._mark(memory_id, "Reinstate", refuted=None)
+
+    def forget(self, memory_id: str) -> Written:
+        """Hide a memory for everyone. Its text stays in git's history."""
+        return self._mark(memory_id, "Forget", forgotten=True)
+
+    def pin(self, memory_id: str, pinned: bool = True) -> Written:
+        """A pinned memory never decays."""
+        return self._mark(memory_id, "Pin" if pinned else "Unpin", pinned=pinned)
+
+    # Importing
+
+    def import_records(
+        self, content: bytes, name: str = "-", *, trust_commands: bool = False, force: bool = False
+    ) -> Imported:
+        """Store YAML, JSON or JSON Lines records, all or none. Paths start from the root."""
+        from dimag.importers import records
+        from dimag.model import decoding
+
+        text = decoding.decode(content, name)
+        with self._open() as session:
+            return records.import_records(
+                session, text, name, trust_commands=trust_commands, force=force
+            )
+
+    def instruction_files(self) -> list[str]:
+        """The AGENTS.md files and the like that `import_markdown` finds, from the root."""
+        from dimag.instructions import files
+
+        with self._open() as session:
+            return files.usual(session.repo)
+
+    def import_markdown(self, paths: Sequence[str | os.PathLike[str]] = ()) -> ImportedMarkdown:
+        """Propose the rules of these files, or else of the usual ones, and tell what is dead.
+
+        Nothing is run. A rule that was proposed before is not proposed again.
+        """
+        from dimag.importers import markdown
+        from dimag.instructions import files
+
+        with self._open() as session:
+            if paths:
+                sources = files.read_named(session.repo, map(self._path, paths))
+            else:
+                sources = files.read_usual(session.repo, self._warn)
+            return markdown.import_sources(session, sources)
+
+    def mine(self) -> Mined:
+        """Propose a FAILED_APPROACH for each revert in HEAD's history that still stands."""
+        from dimag.importers import reverts
+
+        with self._open() as session:
+            return reverts.mine(session)
+
+    # Reading
+
+    def memories(self) -> list[Assessed]:
+        """Every memory, oldest first, as it stood at its last check here."""
+        with self._open() as session:
+            return session.assess(session.index.all())
+
+    def get(self, memory_id: str) -> Assessed:
+        """One memory, as it stood at its last check here."""
+        with self._open() as session:
+            return session.assess([session.index.find(memory_id)])[0]
+
+    def recall(
+        self,
+        query: str = "",
+        *,
+        paths: Sequence[str] = (),
+        kind: str | None = None,
+        limit: int = 10,
+        max_tokens: int | None = None,
+        refuted: bool = False,
+    ) -> list[Assessed]:
+        """Search with plain words, and check the cheap evidence of what is found."""
+        with self._open() as session:
+            session.work_tree.look_ahead()
+            from dimag.recall.search import recall
+
+            return recall(
+                session,
+                query,
+                paths=paths,
+                kind=None if kind is None else Kind.parse(kind),
+                limit=limit,
+                max_tokens=max_tokens,
+                refuted=refuted,
+            )
+
+    def brief(
+        self, paths: Sequence[str] = (), *, max_tokens: int = 1200, general: bool = True
+    ) -> Brief:
+        """What to know before touching these files, or else the changed ones, freshly checked.
+
+        Without `general`, memories about the whole repository are left out.
+        """
+        with self._open() as session:
+            session.work_tree.look_ahead()
+            from dimag.recall.brief import brief
+
+            return brief(session, paths, max_tokens, general=general)
+
+    def generate_context(
+        self, file: str | os.PathLike[str] | None = None, *, write: bool = True
+    ) -> bool:
+        """Update the block in a Markdown file (the root's AGENTS.md). Was it out of date?"""
+        from dimag.recall.context_file import generate
+
+        with self._open() as session:
+            path = session.repo.root / "AGENTS.md" if file is None else self._path(file)
+            return generate(session, path, write=write)
+
+    def history(self, memory_id: str | None = None, *, limit: int | None = None) -> list[Event]:
+        """The edits and shared results of one memory, or of all, oldest first."""
+        from dimag.recall.timeline import timeline
+
+        with self._open() as session:
+            memory = None if memory_id is None else session.index.find(memory_id, forgotten=True)
+            return timeline(session, memory, limit)
+
+    def last_seen(self, memory_id: str) -> list[SharedResult]:
+        """What each teammate and CI job last found. It never sets the status here."""
+        with self._open() as session:
+            return session.result_log.latest(session.index.find(memory_id))
+
+    def export(self, file_format: str = "yaml") -> str:
+        """Every memory as a record, in "yaml", "json" or "jsonl"."""
+        from dimag.importers import record_files, records
+
+        with self._open() as session:
+            return record_files.write([records.export(m) for m in session.index.all()], file_format)
+
+    # Checking
+
+    def verify(
+        self,
+        ids: Sequence[str] = (),
+        *,
+        deep: bool = False,
+        fresh: bool = False,
+        jobs: int | None = None,
+        shard: tuple[int, int] = (1, 1),
+        trust_file: str | os.PathLike[str] | None = None,
+        progress: Progress | None = None,
+    ) -> Report:
+        """Check the evidence of the named memories, or of all, and record the results.
+
+        `shard=(i, n)` takes the i-th of n parts. `trust_file` approves commands for this call.
+        """
+        with self._open() as session:
+            session.work_tree.look_ahead()
+            from dimag.verify.engine import verify
+
+            self._trust(session, trust_file)
+            memories = session.select(ids, shard)
+            return verify(session, memories, deep=deep, fresh=fresh, jobs=jobs, progress=progress)
+
+    def check(
+        self,
+        base: str | None = None,
+        *,
+        deep: bool = False,
+        unstaged: bool = False,
+        trust_file: str | os.PathLike[str] | None = None,
+    ) -> ChangeReport:
+        """Would what is staged, or this branch since `base`, make a memory stale?"""
+        from dimag.verify.check_change import check_change
+
+        with self._open() as session:
+            self._trust(session, trust_file)
+            return check_change(session, base, deep=deep, unstaged=unstaged)
+
+    def why(self, memory_id: str) -> Explanation:
+        """Check a memory, and find the commit behind each failure."""
+        from dimag.verify.why import why
+
+        with self._open() as session:
+            return why(session, session.index.find(memory_id))
+
+    def drift(self, memory_id: str) -> str:
+        """A diff of what has changed under a stale memory's failed evidence. Nothing is run."""
+        from dimag.verify.relevant_diff import since_it_held
+
+        with self._open() as session:
+            (item,) = session.assess([session.index.find(memory_id)])
+            return "".join(since_it_held(e, item.track, session.context) for e, _ in item.failures)
+
+    def verify_for_hook(self) -> tuple[Report, int]:
+        """Run the cheap tier within its budget, and count the commands new to await approval."""
+        with self._open() as session:
+            session.work_tree.look_ahead()
+            from dimag.verify.engine import verify_for_hook
+
+            return verify_for_hook(session)
+
+    # The review queue
+
+    def review_queue(self) -> list[Item]:
+        """Stale memories, concurrent edits, and then the proposals, best first."""
+        from dimag.review import queue, ranking
+
+        with self._open() as session:
+            proposals = ranking.best_first(session, queue.proposals(session))
+            return [*queue.follow_ups(session), *queue.rivals(session), *proposals]
+
+    def approve(self, item_id: str, *, verified: bool = False, force: bool = False) -> list[Item]:
+        """Answer one item with yes, or with "all" every proposal. Returns what was answered.
+
+        `verified` takes only proposals whose evidence passes now. Without `force`, one that seems
+        to hold a credential stays in the queue, and is an error once the others are approved.
+        """
+        from dimag.review import answers
+
+        with self._open() as session:
+            return answers.approve(session, item_id, verified=verified, force=force)
+
+    def reject(self, item_id: str) -> list[Item]:
+        """Answer one item with no, or with "all" every proposal and follow-up."""
+        from dimag.review import answers
+
+        with self._open() as session:
+            return answers.reject(session, item_id)
+
+    def reword(self, proposal: Proposal, claim: str) -> None:
+        """Change a proposal's claim before it is approved."""
+        from dimag.review import answers
+
+        with self._open() as session:
+            answers.reword(session, proposal, claim)
+
+    # Approving commands
+
+    def trust_requests(self, ids: Sequence[str] = ()) -> list[Request]:
+        """The commands of the named memories, or of all, that are neither approved nor denied."""
+        from dimag.verify.approvals import waiting
+
+        with self._open() as session:
+            return waiting(session, session.select(ids))
+
+    def answer_request(self, request: Request, *, approve: bool) -> None:
+        """Approve a command that the user has read, or deny it for good."""
+        with self._open() as session:
+            session.ledger.answer([request.approval], Answer.APPROVED if approve else Answer.DENIED)
+
+    def trust_records(self) -> list[Record]:
+        """What this machine's ledger holds for the repository."""
+        with self._open() as session:
+            return session.ledger.records()
+
+    def revoke(self, which: str) -> list[Record]:
+        """Drop the answer with this id, those for the commands of this memory, or "all"."""
+        from dimag.verify import approvals
+
+        with self._open() as session:
+            return approvals.revoke(session, which)
+
+    def export_trust(self) -> str:
+        """A trust file of the approved commands that some memory still uses."""
+        from dimag.verify import approvals
+
+        with self._open() as session:
+            return approvals.export(session)
+
+    # Setting up and sharing
+
+    def init(
+        self,
+        *,
+        hooks: bool = True,
+        pre_commit: bool = False,
+        sync: bool = True,
+        remote: str | None = None,
+        notes: bool = False,
+    ) -> Initialised:
+        """Add hooks, enrol a remote and fetch from it.
+
+        `pre_commit` runs `check` before each commit. `notes` makes `git log` show results.
+        """
+        from dimag.install import enable
+
+        with self._open() as session:
+            return enable.init(
+                session,
+                with_hooks=hooks,
+                pre_commit=pre_commit,
+                sync=sync,
+                remote=remote,
+                notes=notes,
+            )
+
+    def uninstall(self) -> int:
+        """Remove the hooks and settings. Returns how many memories stay."""
+        from dimag.install import enable
+
+        with self._open() as session:
+            return enable.uninstall(session)
+
+    def sync(self, *, push: bool = True) -> list[Exchange]:
+        """Fetch, merge and publish, with each enrolled remote."""
+        from dimag.sync.exchange import with_enrolled
+
+        with self._open() as session:
+            done = with_enrolled(session.repo, self._warn, push=push)
+            session.index.catch_up()
+            session.result_log.catch_up()
+            return done
+
+    def publish_for_hook(self, remote: str) -> Exchange | None:
+        """Publish beside the user's own push, unless that is a dry run or goes elsewhere."""
+        from dimag.sync.exchange import beside_a_push
+
+        with self._open() as session:
+            return beside_a_push(session.repo, remote, self._warn)
+
+    def purge(self, memory_id: str) -> Purged:
+        """Start a new history without any version of a memory, and publish it. Cannot be undone."""
+        from dimag.sync import remotes
+        from dimag.sync.exchange import Purged
+        from dimag.sync.purge import purge
+
+        with self._open() as session:
+            purged = purge(session.repo, session.index, memory_id, self._warn)
+            shared = remotes.enrolled(session.repo)
+        return Purged(purged, self.sync() if shared else [])
+
+    def doctor(self) -> list[Diagnosis]:
+        """Check the hooks, sync, ledger, store and extras."""
+        from dimag.install.doctor import examine
+
+        with self._open() as session:
+            return examine(session)
+
+    def status(self, *, refresh: bool = False) -> Overview:
+        """How things stand. Nothing is run, unless `refresh` asks for the cheap tier first."""
+        from dimag.install.overview import overview
+
+        with self._open() as session:
+            return overview(session, refresh=refresh)
+
+    def setup(self, client: str, *, dry_run: bool = False) -> Connection:
+        """Add dim's MCP server to a client's project configuration, and keep the rest of it.
+
+        `client` is claude-code (which also gets hooks), cursor, codex, vscode or gemini.
+        If any of its files cannot be understood, none is written.
+        """
+        from dimag.install.clients.connect import connect
+
+        # Opening the checkout would merge fetched memories, and a dry run writes nothing.
+        with closing(Repository(self._folder)) as repo:
+            return connect(repo.root, client, dry_run=dry_run)
+
+    def _mark(self, memory_id: str, verb: str, **values: bool | None) -> Written:
+        from dimag.edit import editing
+
+        with self._open() as session:
+            return editing.mark(session, session.index.find(memory_id), verb, **values)
+
+    def _trust(self, session: Session, trust_file: str | os.PathLike[str] | None) -> None:
+        if trust_file is not None:
+            from dimag.trust.trust_file import read
+
+            session.trusted_for_now = read(self._path(trust_file))
+
+    def _warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self._report(message)
+
+    @contextmanager
+    def _open(self) -> Iterator[Session]:
+        with closing(Session(Repository(self._folder), self._warn)) as session:
+            session.unmerged = absorb(session.repo, self._warn)
+            for problem in session.unmerged:
+                self._warn(problem)
+            yield session
+
+    def _path(self, path: str | os.PathLike[str]) -> Path:
+        return Path(self._folder or "", path)
+
+
+def _log(message: str) -> None:
+    import logging
+
+    logging.getLogger("dimag").warning("%s", message)
+
+
+def _screen(texts: list[str | None], force: bool) -> None:
+    from dimag.model.secrets import refuse_secrets
+
+    if not force:
+        refuse_secrets(texts)

@@ -2,7 +2,7 @@
 
 import click
 
-from dimag.api import forms
+from dimag.api import json
 from dimag.cli.options import json_option, paths_option, project
 from dimag.cli.terminal import say, say_json
 
@@ -25,7 +25,7 @@ def brief(paths: tuple[str, ...], max_tokens: int, as_json: bool) -> None:
     """
     found = project().brief(paths, max_tokens=max_tokens)
     if as_json:
-        say_json(forms.of_brief(found))
+        say_json(json.of_brief(found))
         return
     for line in (found.text or "No memory is in scope.").split("\n"):
         say(line)

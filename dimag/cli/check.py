@@ -4,12 +4,12 @@ import re
 
 import click
 
-from dimag.api import Assessed, Outcome, Status, forms
+from dimag.api import Assessed, Outcome, Status, json
 from dimag.cli import views
 from dimag.cli.options import json_option, project, strict_option, trust_file_option
 from dimag.cli.terminal import say, say_json
 from dimag.model.text import only_if, visible
-from dimag.verify.change import ChangeReport
+from dimag.verify.check_change import ChangeReport
 
 
 @click.command()
@@ -43,7 +43,7 @@ def check(
     """
     report = project().check(base, deep=deep, unstaged=unstaged, trust_file=trust_file)
     if as_json or style == "json":
-        say_json(forms.of_change(report))
+        say_json(json.of_change(report))
     else:
         {"text": as_text, "markdown": _as_markdown, "github": _as_annotations}[style](report)
     return report.exit_code(strict=strict)

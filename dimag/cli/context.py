@@ -2,7 +2,7 @@
 
 import click
 
-from dimag.api import forms
+from dimag.api import json
 from dimag.cli.options import json_option, project
 from dimag.cli.terminal import say, say_json
 
@@ -22,7 +22,7 @@ def generate_context(file: str | None, check: bool, as_json: bool) -> int:
     """
     name, outdated = file or "AGENTS.md", project().generate_context(file, write=not check)
     if as_json:
-        say_json(forms.versioned(file=name, outdated=outdated, written=outdated and not check))
+        say_json(json.versioned(file=name, outdated=outdated, written=outdated and not check))
     elif not outdated:
         say(f"{name} is up to date.")
     elif check:

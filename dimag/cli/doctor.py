@@ -2,7 +2,7 @@
 
 import click
 
-from dimag.api import forms
+from dimag.api import json
 from dimag.cli.options import json_option, project
 from dimag.cli.terminal import say, say_json
 from dimag.install.doctor import Health
@@ -23,7 +23,7 @@ def doctor(as_json: bool) -> int:
     """
     findings = project().doctor()
     if as_json:
-        say_json(forms.versioned(checks=[finding._asdict() for finding in findings]))
+        say_json(json.versioned(checks=[finding._asdict() for finding in findings]))
     else:
         for topic, health, detail, remedy in findings:
             say(_MARKS[health], (f" {topic:10}", "bold"), detail)

@@ -2,7 +2,7 @@
 
 import click
 
-from dimag.api import forms
+from dimag.api import json
 from dimag.cli import views
 from dimag.cli.options import complete_id, json_option, project
 from dimag.cli.terminal import say, say_json
@@ -26,7 +26,7 @@ def history(memory_id: str | None, limit: int, as_json: bool) -> None:
     """
     events = project().history(memory_id, limit=limit)
     if as_json:
-        say_json(forms.versioned(events=[forms.of_event(event) for event in events]))
+        say_json(json.versioned(events=[json.of_event(event) for event in events]))
         return
     width = min(20, max((len(views.name(event.by)) for event in events), default=0))
     for event in events:

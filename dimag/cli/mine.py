@@ -2,7 +2,7 @@
 
 import click
 
-from dimag.api import forms
+from dimag.api import json
 from dimag.cli import terminal
 from dimag.cli.options import json_option, project
 from dimag.cli.terminal import say
@@ -23,8 +23,8 @@ def mine(as_json: bool) -> None:
     """
     proposed, known, relanded, is_shallow = project().mine()
     if as_json:
-        listed = [forms.of_memory(memory) for memory in proposed]
-        terminal.say_json(forms.versioned(proposed=listed, known=known, relanded=relanded))
+        listed = [json.of_memory(memory) for memory in proposed]
+        terminal.say_json(json.versioned(proposed=listed, known=known, relanded=relanded))
     elif proposed or known or relanded:
         for memory in proposed:
             say((memory.short_id, "dim"), f"  {memory.claim}")

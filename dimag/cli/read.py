@@ -2,12 +2,12 @@
 
 import click
 
-from dimag.api import Assessed, Kind, Status, forms
+from dimag.api import Assessed, Kind, Status, json
 from dimag.cli import views
 from dimag.cli.options import id_argument, json_option, kind_option, project
 from dimag.cli.terminal import say, say_json
 from dimag.model.evidence import Tier
-from dimag.model.history import Sighting
+from dimag.model.history import SharedResult
 from dimag.model.text import only_if
 from dimag.model.values import short
 
@@ -30,7 +30,7 @@ def list_memories(kind: str | None, status: str | None, as_json: bool) -> None:
     everything = project().memories()
     found = [item for item in everything if item.memory.kind in kinds and item.status in statuses]
     if as_json:
-        say_json(forms.of_memories(found))
+        say_json(json.of_memories(found))
         return
     for item in found:
         views.headline(item)
@@ -53,15 +53,15 @@ def show(memory_id: str, as_json: bool) -> None:
       dim show 3f2a
     """
     here = project()
-    assessed, sightings = here.get(memory_id), here.last_seen(memory_id)
+    assessed, shared_results = here.get(memory_id), here.last_seen(memory_id)
     if as_json:
-        seen = [forms.of_sighting(sighting, assessed.memory) for sighting in sightings]
-        say_json(forms.versioned(**forms.of_assessed(assessed), last_seen=seen))
+        seen = [json.of_shared_result(seen, assessed.memory) for seen in shared_results]
+        say_json(json.versioned(**json.of_assessed(assessed), last_seen=seen))
     else:
-        _describe(assessed, sightings)
+        _describe(assessed, shared_results)
 
 
-def _describe(assessed: Assessed, sightings: list[Sighting]) -> None:
+def _describe(assessed: Assessed, shared_results: list[SharedResult]) -> None:
     memory, refuted = assessed.memory, assessed.memory.refuted
     say((memory.claim, "bold"))
     facts = {
@@ -88,6 +88,6 @@ def _describe(assessed: Assessed, sightings: list[Sighting]) -> None:
                 say(f"     before that: FAIL ({reading.cause})")
         elif piece.tier is not Tier.NONE:
             say(("     not checked here yet", "dim"))
-        for seen in [seen for seen in sightings if seen.evidence == piece.digest][:5]:
+        for seen in [seen for seen in shared_results if seen.evidence == piece.digest][:5]:
             where = f"at {short(seen.commit)}, {views.when(seen.at)}"
             say((f"     {views.name(seen.by)} saw {seen.result} {where}", "dim"))

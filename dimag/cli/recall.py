@@ -2,7 +2,7 @@
 
 import click
 
-from dimag.api import forms
+from dimag.api import json
 from dimag.cli import views
 from dimag.cli.options import json_option, kind_option, paths_option, project
 from dimag.cli.terminal import say, say_json
@@ -43,7 +43,7 @@ def recall(
         " ".join(words), paths=paths, kind=kind, limit=limit, max_tokens=max_tokens, refuted=refuted
     )
     if as_json:
-        say_json(forms.of_memories(found))
+        say_json(json.of_memories(found))
         return
     for item in found:
         views.headline(item)

@@ -2,7 +2,7 @@
 
 import click
 
-from dimag.api import forms
+from dimag.api import json
 from dimag.cli import review_walk, terminal
 from dimag.cli.options import force_option, json_option, project
 from dimag.cli.terminal import say
@@ -43,7 +43,7 @@ def list_queue(as_json: bool) -> None:
     """
     items = project().review_queue()
     if as_json:
-        terminal.say_json(forms.versioned(items=[forms.of_item(item) for item in items]))
+        terminal.say_json(json.versioned(items=[json.of_item(item) for item in items]))
         return
     for item in items:
         review_walk.describe(item)

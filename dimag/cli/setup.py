@@ -2,7 +2,7 @@
 
 import click
 
-from dimag.api import forms
+from dimag.api import json
 from dimag.cli import terminal
 from dimag.cli.options import json_option, project
 from dimag.cli.terminal import say
@@ -63,8 +63,8 @@ def _report(change: FileChange, dry_run: bool) -> None:
             say((line[0] + text, _COLOURS.get(line[0], "")))
 
 
-def _form(done: Connection, dry_run: bool) -> forms.Object:
-    return forms.versioned(
+def _form(done: Connection, dry_run: bool) -> json.Object:
+    return json.versioned(
         client=done.client,
         dry_run=dry_run,
         files=[{"path": one.path, "action": one.action, "diff": one.diff} for one in done.files],

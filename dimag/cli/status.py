@@ -2,7 +2,7 @@
 
 import click
 
-from dimag.api import Status, forms
+from dimag.api import Status, json
 from dimag.cli import views
 from dimag.cli.options import json_option, project
 from dimag.cli.terminal import say, say_json
@@ -22,7 +22,7 @@ def status(as_json: bool) -> None:
     """
     overview = project().status()
     if as_json:
-        say_json(forms.of_overview(overview))
+        say_json(json.of_overview(overview))
         return
     say((Status.tally([item.status for item in overview.memories]) + ".", "bold"))
     stale = [item for item in overview.memories if item.status is Status.STALE]

@@ -2,7 +2,7 @@
 
 import click
 
-from dimag.api import forms
+from dimag.api import json
 from dimag.cli import terminal
 from dimag.cli.options import json_option, project
 from dimag.model.text import memories
@@ -22,7 +22,7 @@ def sync(no_push: bool, as_json: bool) -> int:
     """
     exchanges = project().sync(push=not no_push)
     if as_json:
-        terminal.say_json(forms.versioned(remotes=[done._asdict() for done in exchanges]))
+        terminal.say_json(json.versioned(remotes=[done._asdict() for done in exchanges]))
     for done in exchanges:
         if done.problem:
             terminal.error(f"{done.problem}. Nothing is lost; run `dim sync` again later.")

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 import click
 
 from dimag import disk
-from dimag.api import forms
-from dimag.capture.markdown.files import is_markdown
-from dimag.capture.record_files import FORMATS, format_of
+from dimag.api import json
 from dimag.cli import terminal
 from dimag.cli.options import force_option, json_option, project
 from dimag.cli.terminal import say
+from dimag.importers.record_files import FORMATS, format_of
+from dimag.instructions.files import is_markdown
 from dimag.model.text import count, memories, only_if
 from dimag.model.values import short
 
 if TYPE_CHECKING:
-    from dimag.capture.markdown.importing import DeadReference, ImportedMarkdown
-    from dimag.capture.records import Imported
+    from dimag.importers.markdown import DeadReference, ImportedMarkdown
+    from dimag.importers.records import Imported
     from dimag.model.memory import Memory
 
 _MAX_DROPPED = 10
@@ -56,13 +56,13 @@ def import_file(files: tuple[str, ...], trust_commands: bool, force: bool, as_js
     """
     markdown = [file for file in files if is_markdown(file)]
     records = [file for file in dict.fromkeys(files) if not is_markdown(file)]
-    report: forms.Object = {"added": [], "known": 0}
+    report: json.Object = {"added": [], "known": 0}
     for file in records:
         content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
         imported = project().import_records(
             content, file, trust_commands=trust_commands, force=force
         )
-        report["added"] += map(forms.of_memory, imported.added)
+        report["added"] += map(json.of_memory, imported.added)
         report["known"] += imported.known
         if not as_json:
             origin = only_if(len(files) > 1, f" from {file}")
@@ -74,14 +74,14 @@ def import_file(files: tuple[str, ...], trust_commands: bool, force: bool, as_js
         report |= {
             "known": report["known"] + done.known,
             "files": done.files,
-            "proposed": [forms.of_memory(memory) for memory in done.proposed],
+            "proposed": [json.of_memory(memory) for memory in done.proposed],
             "dead": [reference._asdict() for reference in done.dead],
-            "dropped": [forms.of_memory(memory) for memory in done.dropped],
+            "dropped": [json.of_memory(memory) for memory in done.dropped],
         }
         if not as_json:
             _report(done, was_named=bool(files))
     if as_json:
-        terminal.say_json(forms.versioned(**report))
+        terminal.say_json(json.versioned(**report))
 
 
 def _advise(imported: Imported, *, trusted: bool) -> None:

@@ -2,7 +2,7 @@
 
 import click
 
-from dimag.api import forms
+from dimag.api import json
 from dimag.cli.options import json_option, project
 from dimag.cli.terminal import say, say_json, write_file
 from dimag.model.text import count
@@ -36,7 +36,7 @@ def list_records(as_json: bool) -> None:
     """
     records, waiting = project().trust_records(), len(project().trust_requests())
     if as_json:
-        say_json(forms.versioned(commands=[forms.of_record(r) for r in records], waiting=waiting))
+        say_json(json.versioned(commands=[json.of_record(r) for r in records], waiting=waiting))
         return
     for record in records:
         _line(record)

@@ -8,9 +8,9 @@ from typing import TextIO
 from dimag.api import Project
 from dimag.cli import terminal
 from dimag.model.text import only_if
+from dimag.shell.scripts import uncovered_warning
 from dimag.trust.gate import Refusal
-from dimag.trust.scripts import uncovered_warning
-from dimag.verify.requests import Request
+from dimag.verify.approvals import Request
 
 _ANSWERS = {"y": True, "yes": True, "d": False, "deny": False}
 

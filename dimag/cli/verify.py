@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import click
 
-from dimag.api import Evidence, forms
+from dimag.api import Evidence, json
 from dimag.cli import views
 from dimag.cli.options import complete_id, json_option, project, strict_option, trust_file_option
 from dimag.cli.terminal import say, say_json
@@ -75,7 +75,7 @@ def verify(
             progress=progress,
         )
     if as_json:
-        say_json(forms.of_report(report))
+        say_json(json.of_report(report))
     else:
         for item in report.memories:
             if not quiet or item.before.status is not item.after.status:

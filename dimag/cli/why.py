@@ -2,7 +2,7 @@
 
 import click
 
-from dimag.api import Result, Status, forms
+from dimag.api import Result, Status, json
 from dimag.cli import views
 from dimag.cli.options import id_argument, json_option, project
 from dimag.cli.terminal import say, say_json
@@ -35,7 +35,7 @@ def why(memory_id: str, as_json: bool) -> None:
     """
     explanation = project().why(memory_id)
     if as_json:
-        say_json(forms.of_explanation(explanation))
+        say_json(json.of_explanation(explanation))
         return
     checked, failures = explanation
     memory = checked.memory

@@ -2,7 +2,6 @@
 
 import click
 
-from dimag.capture.editing import Written
 from dimag.cli import terminal, views
 from dimag.cli.options import (
     complete_id,
@@ -12,6 +11,7 @@ from dimag.cli.options import (
     kind_option,
     project,
 )
+from dimag.edit.editing import Written
 from dimag.model.errors import DimError
 from dimag.model.text import only_if
 
@@ -87,9 +87,9 @@ def remember(
         approve_commands=True,
     )
     if as_json:
-        from dimag.api import forms
+        from dimag.api import json
 
-        terminal.say_json(forms.versioned(**forms.of_memory(written.memory)))
+        terminal.say_json(json.versioned(**json.of_memory(written.memory)))
     else:
         terminal.say(written.memory.short_id)
     for note in written.notes:

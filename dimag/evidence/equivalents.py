@@ -8,8 +8,8 @@ from dimag.evidence.search import Query
 from dimag.model.evidence import Evidence
 from dimag.model.paths import is_glob, is_inside
 from dimag.model.text import only_if
-from dimag.trust.readers import Reader, reader
-from dimag.trust.shell import parse
+from dimag.shell.parser import parse
+from dimag.shell.programs import Reader, reader
 
 _SPECIAL = re.compile(r"[\\.+*?()|\[\]{}^$]")
 _GREP_OPTIONS = {*"qsrnlHhEFie", "quiet", "silent", "recursive", "ignore-case", "fixed-strings"}

@@ -4,8 +4,9 @@ import codecs
 from collections import defaultdict
 from typing import NamedTuple
 
-from dimag.evidence import moves, places
-from dimag.evidence.base import EvidenceType, Prepared, Scene
+from dimag.evidence import renames, user_paths
+from dimag.evidence.context import CheckContext
+from dimag.evidence.protocol import EvidenceType, Prepared
 from dimag.git.trees import Entry
 from dimag.model.errors import DimError, FormatError, UnreadableError
 from dimag.model.evidence import SEPARATOR, Evidence
@@ -50,8 +51,8 @@ class Hit(NamedTuple):
 class Searcher:
     """Reads a file once, tries every expected regex on it, and keeps only the first hits."""
 
-    def __init__(self, scene: Scene) -> None:
-        self._snapshot = scene.snapshot
+    def __init__(self, context: CheckContext) -> None:
+        self._snapshot = context.snapshot
         self._files: dict[tuple[str, ...], dict[str, Entry]] = {}
         self._expected: set[Query] = set()
         self._waiting: dict[str, list[str]] = defaultdict(list)
@@ -59,8 +60,8 @@ class Searcher:
         self._unreadable: dict[str, UnreadableError] = {}
 
     @classmethod
-    def of(cls, scene: Scene) -> "Searcher":
-        return scene.shared("searcher", lambda: cls(scene))
+    def of(cls, context: CheckContext) -> "Searcher":
+        return context.shared("searcher", lambda: cls(context))
 
     def files(self, query: Query) -> dict[str, Entry]:
         if query.globs not in self._files:
@@ -113,35 +114,37 @@ def _as_utf8(content: bytes) -> bytes:
     return content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
 
 
-class Search(EvidenceType):
-    def prepare(self, payload: str, scene: Scene) -> Prepared:
+class RegexEvidence(EvidenceType):
+    def prepare(self, payload: str, context: CheckContext) -> Prepared:
         typed = Query.parse(payload)
         whole = payload.partition(SEPARATOR)[0].strip()
         # One name with spaces in it needs no quotes.
         one_name = (
-            " " in whole and not whole.count("..") and scene.snapshot.under(scene.prefix + whole)
+            " " in whole
+            and not whole.count("..")
+            and context.snapshot.under(context.prefix + whole)
         )
         globs = tuple(
-            f"!{places.from_root(glob[1:], scene)}"
+            f"!{user_paths.from_root(glob[1:], context)}"
             if glob[0] == "!"
-            else places.tracked(glob, scene)
+            else user_paths.tracked(glob, context)
             for glob in ([whole] if one_name else typed.globs)
         )
         query = Query(globs, typed.regex)
-        if not Searcher.of(scene).files(query):
+        if not Searcher.of(context).files(query):
             raise DimError(
                 f"{join_globs(globs)} leaves no file to look in",
                 "Check the exclusions. Symlinks and submodules are not followed.",
             )
         return Prepared(str(query))
 
-    def announce(self, evidence: Evidence, scene: Scene) -> None:
-        Searcher.of(scene).expect(Query.parse(evidence.payload))
+    def announce(self, evidence: Evidence, context: CheckContext) -> None:
+        Searcher.of(context).expect(Query.parse(evidence.payload))
 
-    def reanchor(self, evidence: Evidence, scene: Scene) -> Prepared | None:
+    def reanchor(self, evidence: Evidence, context: CheckContext) -> Prepared | None:
         query = Query.parse(evidence.payload)
         signed = (("!", glob[1:]) if glob[0] == "!" else ("", glob) for glob in query.globs)
-        globs = tuple(sign + (moves.renamed(glob, scene) or glob) for sign, glob in signed)
+        globs = tuple(sign + (renames.renamed(glob, context) or glob) for sign, glob in signed)
         return Prepared(str(Query(globs, query.regex))) if globs != query.globs else None
 
     def paths(self, evidence: Evidence) -> list[str]:
@@ -150,8 +153,8 @@ class Search(EvidenceType):
     def pattern(self, evidence: Evidence) -> str | None:
         return Query.parse(evidence.payload).regex
 
-    def missing(self, query: Query, scene: Scene) -> list[str]:
+    def missing(self, query: Query, context: CheckContext) -> list[str]:
         """What became of each glob that no longer matches anything."""
-        gone = [glob for glob in query.included if not scene.snapshot.matching([glob])]
-        places.require_visible(gone, scene)
-        return [moves.whereabouts(glob, scene) for glob in gone]
+        gone = [glob for glob in query.included if not context.snapshot.matching([glob])]
+        user_paths.require_visible(gone, context)
+        return [renames.whereabouts(glob, context) for glob in gone]

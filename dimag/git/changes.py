@@ -1,11 +1,12 @@
 """What commits changed: patches, renames and diffs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dimag.git.ancestry import present
 from dimag.git.repository import Repository
 from dimag.git.snapshot import CommitSnapshot, Snapshot
+from dimag.git.trees import Entry
 from dimag.model.paths import ROOT
 from dimag.model.values import Oid
 
@@ -22,7 +23,14 @@ class Commit(NamedTuple):
     body: str
 
 
-def log(repo: Repository, *args: str) -> list[Commit]:
+class FileEdit(NamedTuple):
+    commit: Oid
+    path: str
+    entry: Entry | None
+    """What the commit left there."""
+
+
+def _log(repo: Repository, *args: str) -> list[Commit]:
     style = ("--no-show-signature", "--no-notes", "--format=%H%x00%an%x00%at%x00%s%x00%b", "-z")
     fields = repo.git.run("log", *style, *args).decode(errors="replace").split("\0")[:-1]
     rows = (fields[start : start + 5] for start in range(0, len(fields), 5))
@@ -31,12 +39,55 @@ def log(repo: Repository, *args: str) -> list[Commit]:
     ]
 
 
+def history(repo: Repository, tip: Oid) -> list[Commit]:
+    """Every commit, each before its parents."""
+    return _log(repo, "--topo-order", tip, "--")
+
+
+def touching(
+    repo: Repository, tip: Oid, path: str | None, *, most: int = -1, merges: bool = True
+) -> list[Commit]:
+    """The commits on every line of history that changed a path, or anything; the latest first."""
+    options = ("--full-history", f"--max-count={most}", *(() if merges else ("--no-merges",)))
+    return _log(repo, *options, tip, "--", *([f":(literal){path}"] if path else ()))
+
+
 def describe(repo: Repository, commit: Oid) -> Commit:
-    return log(repo, "-1", commit, "--")[0]
+    return _log(repo, "-1", commit, "--")[0]
 
 
 def touched(repo: Repository, commit: Oid) -> list[str]:
-    return repo.git.fields("diff-tree", "-r", "-z", "--name-only", "--no-commit-id", commit)
+    """Against the first parent, since a merge has no changes of its own."""
+    names = repo.git.maybe("diff-tree", "-r", "-z", "--name-only", f"{commit}^", commit, "--")
+    return (names or "").split("\0")[:-1]
+
+
+def first_parents(repo: Repository, tip: Oid) -> list[Oid]:
+    return [Oid(oid) for oid in repo.git.text("rev-list", "--first-parent", tip).split()]
+
+
+def last_changes(repo: Repository, tip: Oid, path: str, most: int) -> list[Oid]:
+    """The commits that changed a path, the latest first."""
+    listed = repo.git.text("--literal-pathspecs", "rev-list", f"-{most}", tip, "--", path)
+    return [Oid(oid) for oid in listed.split()]
+
+
+def _file_edits(repo: Repository, *walk: str) -> Iterator[FileEdit]:
+    """What each commit of a walk did to each file. No blob is read, so a long one is cheap."""
+    shown = ("--raw", "--root", "--no-renames", "--no-abbrev", "--format=%H", "-z")
+    plain = ("--no-show-signature", "--no-notes", "--no-color", "--no-relative")
+    fields = iter(repo.git.fields("--literal-pathspecs", "log", *shown, *plain, *walk))
+    commit = Oid("")
+    for field in fields:
+        if field.lstrip().startswith(":"):
+            _, mode, _, blob, status = field.split()
+            yield FileEdit(commit, next(fields), None if status == "D" else Entry(mode, Oid(blob)))
+        else:
+            commit = Oid(field.strip())
+
+
+def file_edits(repo: Repository, tip: Oid, most: int) -> Iterator[FileEdit]:
+    return _file_edits(repo, "--first-parent", "-m", f"-{most}", tip, "--")
 
 
 def patch_ids(repo: Repository, commits: Sequence[str]) -> dict[Oid, str]:

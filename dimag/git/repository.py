@@ -62,6 +62,10 @@ class Repository:
         """For dim's files about this worktree."""
         return self.git_dir / "dimag"
 
+    @property
+    def hooks_folder(self) -> Path:
+        return Path(self.git.text("rev-parse", "--path-format=absolute", "--git-path", "hooks"))
+
     @cached_property
     def config(self) -> Config:
         return Config(self.git)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from dimag.install import hooks
 from dimag.install.hooks import HookState
-from dimag.store.branch import HISTORY
+from dimag.session import Session
+from dimag.store.refs import HISTORY
 from dimag.sync import remotes
 from dimag.sync.exchange import Exchange, exchange
-from dimag.verify.checkout import Checkout
 
 # A glob, because git warns at every `log` about a plain name that does not exist yet.
 _NOTES = ("notes.displayRef", f"{HISTORY}*")
@@ -21,7 +21,7 @@ class Initialised(NamedTuple):
 
 
 def init(
-    checkout: Checkout,
+    session: Session,
     *,
     with_hooks: bool,
     pre_commit: bool,
@@ -29,7 +29,7 @@ def init(
     remote: str | None,
     notes: bool,
 ) -> Initialised:
-    repo = checkout.repo
+    repo = session.repo
     if not sync:
         remotes.withdraw(repo)
         repo.config.set("dimag.sync", "false")  # So that a later plain `init` does not share them.
@@ -46,20 +46,20 @@ def init(
         repo.config.add(*_NOTES)
     states = hooks.install(repo, gate=pre_commit) if with_hooks else []
     fetched = [
-        exchange(repo, name, checkout.warn, fetch=True, push=False, may_prompt=False)
+        exchange(repo, name, session.warn, fetch=True, push=False, may_prompt=False)
         for name in remotes.enrolled(repo)
     ]
     automatic = all(remotes.comes_with_fetch(repo, done.remote) for done in fetched)
-    return Initialised(states, fetched, len(checkout.index.all()), automatic)
+    return Initialised(states, fetched, len(session.index.all()), automatic)
 
 
-def uninstall(checkout: Checkout) -> int:
+def uninstall(session: Session) -> int:
     """Remove hooks and settings, and tell how many memories remain."""
-    repo = checkout.repo
+    repo = session.repo
     hooks.uninstall(repo)
     remotes.withdraw(repo)
     repo.config.remove(*_NOTES)
     for name in repo.config.names():
         if name.startswith("dimag."):
             repo.config.remove(name)
-    return len(checkout.index.all())
+    return len(session.index.all())

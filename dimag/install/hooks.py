@@ -39,7 +39,7 @@ class HookState(NamedTuple):
 def install(repo: Repository, *, gate: bool = False) -> list[HookState]:
     dispatch = _shim("dispatch.sh").replace(b"@PYTHON@", os.fsencode(shlex.quote(sys.executable)))
     _write(dispatcher(repo), dispatch, 0o755)
-    folder = _hooks_folder(repo)
+    folder = repo.hooks_folder
     if gate:
         repo.config.set("dimag.preCommit", "true")
     for event in _events(repo):
@@ -56,7 +56,7 @@ def install(repo: Repository, *, gate: bool = False) -> list[HookState]:
 
 
 def uninstall(repo: Repository) -> None:
-    folder = _hooks_folder(repo)
+    folder = repo.hooks_folder
     for event in (*EVENTS, GATE):
         _unconfigure(repo, event)
         _leave(repo.common_dir / "hooks", event)
@@ -68,7 +68,7 @@ def uninstall(repo: Repository) -> None:
 
 
 def states(repo: Repository) -> list[HookState]:
-    folder = _hooks_folder(repo)
+    folder = repo.hooks_folder
 
     def state(event: str) -> tuple[bool, str]:
         slot, manager = _slot(folder, event), _manager(repo, folder, event)
@@ -89,7 +89,7 @@ def states(repo: Repository) -> list[HookState]:
 
 def entry_point(repo: Repository, event: str) -> Path:
     """The outermost file that reaches dim without first running somebody else's hook."""
-    slot = _slot(_hooks_folder(repo), event)
+    slot = _slot(repo.hooks_folder, event)
     return slot if _BLOCK.search(_content(slot)) else dispatcher(repo)
 
 
@@ -105,10 +105,6 @@ def _command(event: str) -> str:
     # A config hook whose program is missing would block a push, hence the test.
     path = '"$(git rev-parse --git-common-dir)/dimag/hook"'
     return f'sh -c \'h={path}; test ! -f "$h" || sh "$h" "$@"\' dimag {event}'
-
-
-def _hooks_folder(repo: Repository) -> Path:
-    return Path(repo.git.text("rev-parse", "--path-format=absolute", "--git-path", "hooks"))
 
 
 def _manager(repo: Repository, folder: Path, event: str) -> str | None:

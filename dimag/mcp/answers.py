@@ -1,10 +1,10 @@
 """The text of the tools' answers."""
 
 from dimag.api import Assessed, Evidence, Memory, Outcome, Report, Result, Status
-from dimag.api.managing import Overview
-from dimag.capture.suggestions import Proposed
+from dimag.install.overview import Overview
 from dimag.recall import prose
-from dimag.verify.change import ChangeReport
+from dimag.review.suggestions import Proposed
+from dimag.verify.check_change import ChangeReport
 
 _MOST = 50
 

@@ -10,7 +10,7 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 from dimag import __version__
-from dimag.api import DimError, Project, forms
+from dimag.api import DimError, Project, json
 from dimag.mcp import answers
 from dimag.model.text import visible
 
@@ -64,14 +64,14 @@ def build(project: Callable[[], Project]) -> MCPServer:
                 max_tokens=max_tokens,
                 refuted=include_refuted,
             )
-        return _result(answers.hits(found), forms.of_memories(found))
+        return _result(answers.hits(found), json.of_memories(found))
 
     @server.tool(annotations=_READS)
     def memory_get_for_files(paths: Paths, max_tokens: Budget = 1200) -> CallToolResult:
         """Get the guardrails, memories and stale warnings for files that you are about to edit."""
         with _explaining():
             brief = project().brief(paths, max_tokens=max_tokens)
-        return _result(brief.text or "No memory is about these files.", forms.of_brief(brief))
+        return _result(brief.text or "No memory is about these files.", json.of_brief(brief))
 
     @server.tool(annotations=_ADDS)
     def memory_propose(
@@ -95,7 +95,7 @@ def build(project: Callable[[], Project]) -> MCPServer:
                 refutes=refutes,
                 source="mcp",
             )
-        content = forms.versioned(id=proposed.memory.id, is_new=proposed.is_new)
+        content = json.versioned(id=proposed.memory.id, is_new=proposed.is_new)
         return _result(answers.proposed(proposed), content)
 
     @server.tool(annotations=_ADDS)
@@ -105,7 +105,7 @@ def build(project: Callable[[], Project]) -> MCPServer:
             report = project().verify(ids, deep=deep)
         return _result(
             answers.report(report),
-            forms.of_report(answers.noteworthy(report)) | {"summary": report.summary._asdict()},
+            json.of_report(answers.noteworthy(report)) | {"summary": report.summary._asdict()},
         )
 
     @server.tool(annotations=_READS)
@@ -121,14 +121,14 @@ def build(project: Callable[[], Project]) -> MCPServer:
             report = project().check(base, unstaged=bool(unstaged))
             if not report.paths and unstaged is None and base is None:
                 report = project().check(unstaged=True)
-        return _result(answers.change(report), forms.of_change(report))
+        return _result(answers.change(report), json.of_change(report))
 
     @server.tool(annotations=_READS)
     def memory_status() -> CallToolResult:
         """Count the memories by status, and what waits for a person."""
         with _explaining():
             overview = project().status(refresh=True)
-        return _result(answers.overview(overview), forms.of_overview(overview))
+        return _result(answers.overview(overview), json.of_overview(overview))
 
     return server
 
@@ -143,5 +143,5 @@ def _explaining() -> Iterator[None]:
         raise ToolError(visible(str(error))) from None
 
 
-def _result(text: str, content: forms.Object) -> CallToolResult:
+def _result(text: str, content: json.Object) -> CallToolResult:
     return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=content)

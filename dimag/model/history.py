@@ -10,7 +10,7 @@ from dimag.model.values import Json, MemoryId, Oid, canonical, format_time, pars
 _KEY = ("memory", "evidence", "result")
 
 
-class Sighting(NamedTuple):
+class SharedResult(NamedTuple):
     commit: Oid
     memory: MemoryId
     evidence: str
@@ -19,7 +19,7 @@ class Sighting(NamedTuple):
     at: float
 
     @classmethod
-    def from_entry(cls, commit: Oid, entry: Json) -> "Sighting":
+    def from_entry(cls, commit: Oid, entry: Json) -> "SharedResult":
         memory, evidence, result = (entry[key] for key in _KEY)
         return cls(commit, memory, evidence, Result(result), entry["by"], parse_time(entry["at"]))
 

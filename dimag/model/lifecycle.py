@@ -19,13 +19,13 @@ _CONFIRMATION_STEP = 3600
 InHistory = Callable[[Oid], bool]
 
 
-class Standing(NamedTuple):
+class Assessment(NamedTuple):
     status: Status
     confidence: float
     decayed: bool = False
 
 
-class Reading(NamedTuple):
+class EvidenceState(NamedTuple):
     """What this checkout knows of one piece of evidence."""
 
     result: Result
@@ -38,69 +38,71 @@ class Reading(NamedTuple):
     passed_on: Oid | None = None
 
 
-class Track(NamedTuple):
+class CheckState(NamedTuple):
     """What this checkout knows of one revision of a memory."""
 
     revision: str
-    readings: Mapping[str, Reading] = {}
+    readings: Mapping[str, EvidenceState] = {}
     deep: bool = False
     """Whether the latest run took in the deep tier."""
     credited: tuple[Oid | None, ...] = ()
     """The commits that each raised the confidence."""
     confirmed: float = 0.0
-    reported: Standing | None = None
+    reported: Assessment | None = None
     acknowledged: bool = False
     """Someone has seen that it is stale, and chose to leave it so."""
     clean: bool = False
     """Whether the latest run was on a commit as it is, without uncommitted edits."""
 
 
-def current(memory: Memory, track: Track | None) -> Track:
+def current(memory: Memory, state: CheckState | None) -> CheckState:
     """A memory starts again when its claim or evidence changes."""
-    return track if track and track.revision == memory.revision else Track(memory.revision)
+    return state if state and state.revision == memory.revision else CheckState(memory.revision)
 
 
-def failing(memory: Memory, track: Track, in_history: InHistory) -> list[tuple[Evidence, Reading]]:
+def failing(
+    memory: Memory, state: CheckState, in_history: InHistory
+) -> list[tuple[Evidence, EvidenceState]]:
     """The evidence that makes a memory stale."""
     return [
-        (piece, reading)
+        (piece, known)
         for piece in memory.evidence
-        if (reading := track.readings.get(piece.digest))
-        and reading.verdict is Result.FAIL
-        and (piece.tier is not Tier.DEEP or reading.commit is None or in_history(reading.commit))
+        if (known := state.readings.get(piece.digest))
+        and known.verdict is Result.FAIL
+        and (piece.tier is not Tier.DEEP or known.commit is None or in_history(known.commit))
     ]
 
 
-def assess(memory: Memory, track: Track, now: float, in_history: InHistory) -> Standing:
+def assess(memory: Memory, state: CheckState, now: float, in_history: InHistory) -> Assessment:
     if memory.refuted:
-        then = assess(replace(memory, refuted=None), track, memory.refuted.at, in_history)
-        return Standing(Status.REFUTED, then.confidence)
-    earned = _earned(memory, track)
-    if _all_pass(memory, track.readings, deep=track.deep):
-        return Standing(Status.VERIFIED, earned)
-    if failing(memory, track, in_history):
-        return Standing(Status.STALE, min(earned, STALE_CEILING))
+        then = assess(replace(memory, refuted=None), state, memory.refuted.at, in_history)
+        return Assessment(Status.REFUTED, then.confidence)
+    earned = _earned(memory, state)
+    if _all_pass(memory, state.readings, deep=state.deep):
+        return Assessment(Status.VERIFIED, earned)
+    if failing(memory, state, in_history):
+        return Assessment(Status.STALE, min(earned, STALE_CEILING))
 
     if memory.attested is not None and all(piece.tier is Tier.NONE for piece in memory.evidence):
         holds, half_lives = True, (now - memory.attested) / ATTESTED_HALF_LIFE
     else:
-        holds = _all_pass(memory, track.readings, deep=True)
-        half_lives = (now - max(memory.written, track.confirmed)) / HALF_LIFE
+        holds = _all_pass(memory, state.readings, deep=True)
+        half_lives = (now - max(memory.written, state.confirmed)) / HALF_LIFE
     left = earned if memory.pinned else max(FLOOR, earned * 0.5 ** max(0.0, half_lives))
     status = Status.VERIFIED if holds and left >= TRUSTED_FROM else Status.UNVERIFIED
-    return Standing(status, round(left, 2), decayed=round(left, 2) < earned)
+    return Assessment(status, round(left, 2), decayed=round(left, 2) < earned)
 
 
-def last_reported(memory: Memory, track: Track, in_history: InHistory) -> Standing:
+def last_reported(memory: Memory, state: CheckState, in_history: InHistory) -> Assessment:
     """Where the memory stood before a run."""
-    if track.reported and not memory.refuted:
-        return track.reported
-    return assess(memory, track, 0.0, in_history)
+    if state.reported and not memory.refuted:
+        return state.reported
+    return assess(memory, state, 0.0, in_history)
 
 
 def advance(
     memory: Memory,
-    track: Track,
+    state: CheckState,
     outcomes: Mapping[str, Outcome],
     *,
     head: Oid | None,
@@ -108,9 +110,9 @@ def advance(
     deep: bool,
     now: float,
     in_history: InHistory,
-) -> tuple[Track, Standing]:
+) -> tuple[CheckState, Assessment]:
     """Take in one run's outcomes, by evidence digest. Taking them in twice changes nothing."""
-    readings, complete = dict(track.readings), True
+    readings, complete = dict(state.readings), True
     for piece in memory.evidence:
         if piece.runs_in(deep=deep):
             outcome = outcomes[piece.digest]
@@ -119,46 +121,50 @@ def advance(
             else:
                 readings[piece.digest] = _read(outcome, readings.get(piece.digest), head)
 
-    credited, confirmed = track.credited, track.confirmed
+    credited, confirmed = state.credited, state.confirmed
     if complete and _all_pass(memory, readings, deep=deep):
-        if head not in credited and _earned(memory, track) < CEILING:
+        if head not in credited and _earned(memory, state) < CEILING:
             credited = (*credited, head)
         if abs(now - confirmed) > _CONFIRMATION_STEP:
             confirmed = now
-    after = Track(track.revision, readings, deep, credited, confirmed)
-    standing = assess(memory, after, now, in_history)
-    acknowledged = track.acknowledged and standing.status is Status.STALE
-    return after._replace(reported=standing, acknowledged=acknowledged, clean=clean), standing
+    after = CheckState(state.revision, readings, deep, credited, confirmed)
+    assessment = assess(memory, after, now, in_history)
+    acknowledged = state.acknowledged and assessment.status is Status.STALE
+    return after._replace(reported=assessment, acknowledged=acknowledged, clean=clean), assessment
 
 
-def _read(outcome: Outcome, earlier: Reading | None, head: Oid | None) -> Reading:
+def _read(outcome: Outcome, earlier: EvidenceState | None, head: Oid | None) -> EvidenceState:
     result, detail = outcome.result, outcome.detail
     if result not in VERDICTS:
         return (
-            earlier._replace(result=result, detail=detail) if earlier else Reading(result, detail)
+            earlier._replace(result=result, detail=detail)
+            if earlier
+            else EvidenceState(result, detail)
         )
     if outcome.cached and earlier and earlier[:2] == (result, detail):
         return earlier  # Noting the new commit would rewrite every track at every commit.
     if result is Result.PASS:
-        return Reading(result, detail, result, "", head, head)
-    return Reading(result, detail, result, detail, head, earlier.passed_on if earlier else None)
+        return EvidenceState(result, detail, result, "", head, head)
+    return EvidenceState(
+        result, detail, result, detail, head, earlier.passed_on if earlier else None
+    )
 
 
-def _earned(memory: Memory, track: Track) -> float:
+def _earned(memory: Memory, state: CheckState) -> float:
     """Confidence before failure and decay. Neither lowers it, so a recovery brings it back."""
     start = WITH_EVIDENCE if memory.evidence else WITHOUT_EVIDENCE
-    return min(CEILING, round(start + GAIN * len(track.credited), 2))
+    return min(CEILING, round(start + GAIN * len(state.credited), 2))
 
 
-def _all_pass(memory: Memory, readings: Mapping[str, Reading], *, deep: bool) -> bool:
+def _all_pass(memory: Memory, readings: Mapping[str, EvidenceState], *, deep: bool) -> bool:
     """The tier has checks, they all passed, and nothing outside it last failed."""
     checked = False
     for piece in memory.evidence:
-        reading = readings.get(piece.digest)
+        known = readings.get(piece.digest)
         if piece.runs_in(deep=deep):
-            if reading is None or reading.result is not Result.PASS:
+            if known is None or known.result is not Result.PASS:
                 return False
             checked = True
-        elif reading and reading.verdict is Result.FAIL:
+        elif known and known.verdict is Result.FAIL:
             return False
     return checked

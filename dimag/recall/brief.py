@@ -7,8 +7,8 @@ from dimag.model.memory import Kind, Level, Status
 from dimag.model.text import only_if
 from dimag.recall import prose
 from dimag.recall.refresh import refreshed
-from dimag.verify.checkout import Assessed, Checkout
-from dimag.verify.scope import Focus
+from dimag.session import Assessed, Session
+from dimag.verify.scope import ScopeMatcher
 
 _HEADINGS = ("## Guardrails", "## In scope", "## Stale: do not trust")
 _FOOTER = "({} more left out{}; search with `dim recall`.)"
@@ -35,12 +35,15 @@ class Brief(NamedTuple):
         return "\n\n".join(parts)
 
 
-def brief(checkout: Checkout, paths: Sequence[str], max_tokens: int, *, general: bool) -> Brief:
+def brief(session: Session, paths: Sequence[str], max_tokens: int, *, general: bool) -> Brief:
     """Without `general`, memories about the whole repository are left out."""
     named = bool(paths)
-    paths = paths or [*checkout.work_tree.edits, *checkout.work_tree.untracked()]
-    focus, closeness = Focus(paths, checkout.work_tree), {}
-    memories = [memory for memory in checkout.index.all() if not memory.refuted]
+    paths = session.paths_from_root(paths) or [
+        *session.work_tree.edits,
+        *session.work_tree.untracked(),
+    ]
+    focus, closeness = ScopeMatcher(paths, session.work_tree), {}
+    memories = [memory for memory in session.index.all() if not memory.refuted]
     for memory in memories:
         close = focus.closeness(memory) if paths else 0
         if close is None and not named and memory.kind is Kind.GUARDRAIL:
@@ -61,10 +64,10 @@ def brief(checkout: Checkout, paths: Sequence[str], max_tokens: int, *, general:
             ),
         )
 
-    known = ranked(checkout.assess([memory for memory in memories if memory.id in closeness]))
+    known = ranked(session.assess([memory for memory in memories if memory.id in closeness]))
     # Twice what fits is checked, since the check may move some to another section.
     likely = [item for section in _fit(known, 2 * max_tokens) for item in section]
-    fresh = refreshed(checkout, [item.memory for item in likely])
+    fresh = refreshed(session, [item.memory for item in likely])
     guardrails, in_scope, stale = _fit(ranked(fresh), max_tokens)
     statuses = list({item.memory.id: item.status for item in (*known, *fresh)}.values())
     left_out = len(known) - len(guardrails) - len(in_scope) - len(stale)

@@ -13,7 +13,7 @@ from dimag.model.evidence import Result
 from dimag.model.memory import Kind, Memory, Status
 from dimag.recall import prose
 from dimag.recall.refresh import refreshed
-from dimag.verify.checkout import Assessed, Checkout
+from dimag.session import Assessed, Session
 
 _TITLES = {
     Kind.GUARDRAIL: "Guardrails",
@@ -30,12 +30,12 @@ _STALE = "Stale: do not trust"
 _WIDE = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
-def generate(checkout: Checkout, file: Path, *, write: bool) -> bool:
+def generate(session: Session, file: Path, *, write: bool) -> bool:
     """Tell whether the block was out of date."""
-    root, real = checkout.repo.root, Path(os.path.realpath(file))
+    root, real = session.repo.root, Path(os.path.realpath(file))
     if Path(os.path.abspath(file)).is_relative_to(root) and not real.is_relative_to(root):
         raise DimError(f"{file} is a link out of the repository", f"If you mean it, name {real}.")
-    items = refreshed(checkout, [m for m in checkout.index.all() if not m.refuted], math.inf)
+    items = refreshed(session, [m for m in session.index.all() if not m.refuted], math.inf)
 
     before = real.read_bytes() if real.exists() else b""
     encoding = _WIDE.get(before[:2], "utf-8")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from dimag.model.memory import Memory, Status
 from dimag.model.text import only_if, visible
-from dimag.verify.checkout import Assessed
+from dimag.session import Assessed
 
 _BYTES_PER_TOKEN = 4
 

@@ -4,21 +4,21 @@ from collections.abc import Sequence
 
 from dimag.model.evidence import Skip
 from dimag.model.memory import Memory
-from dimag.verify.checkout import Assessed, Checkout
+from dimag.session import Assessed, Session
 from dimag.verify.engine import verify
 
 
 def refreshed(
-    checkout: Checkout, memories: Sequence[Memory], budget: float | None = None
+    session: Session, memories: Sequence[Memory], budget: float | None = None
 ) -> list[Assessed]:
     """How they stand after their cheap evidence is run. One that has none is only read."""
     if budget is None:
-        budget = checkout.repo.config.seconds("dimag.recallBudget", 2)
+        budget = session.repo.config.seconds("dimag.recallBudget", 2)
     due = [m for m in memories if not m.refuted and any(e.runs_in(deep=False) for e in m.evidence)]
-    checked = verify(checkout, due, budget=budget, cut_short=True).memories if due else []
+    checked = verify(session, due, budget=budget, cut_short=True).memories if due else []
     late = {
         item.memory.id
         for item in checked
         if any(outcome.skip in (Skip.BUDGET, Skip.OVERTAKEN) for _, outcome in item.outcomes)
     }
-    return [item._replace(out_of_time=item.memory.id in late) for item in checkout.assess(memories)]
+    return [item._replace(out_of_time=item.memory.id in late) for item in session.assess(memories)]

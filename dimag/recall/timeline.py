@@ -10,13 +10,13 @@ from dimag.git import changes, trees
 from dimag.git.trees import Entry
 from dimag.model.document import EVIDENCE, Document
 from dimag.model.errors import FormatError
-from dimag.model.history import Sighting
+from dimag.model.history import SharedResult
 from dimag.model.memory import Memory
 from dimag.model.schema import to_evidence, to_memory
 from dimag.model.values import Json, MemoryId, parse_time, short
-from dimag.store import shelf
+from dimag.session import Session
+from dimag.store import document_store
 from dimag.store.layout import path_of
-from dimag.verify.checkout import Checkout
 
 
 class Event(NamedTuple):
@@ -28,40 +28,40 @@ class Event(NamedTuple):
     what: str
 
 
-def timeline(checkout: Checkout, memory: Memory | None, limit: int | None) -> list[Event]:
+def timeline(session: Session, memory: Memory | None, limit: int | None) -> list[Event]:
     """The latest events of one memory, or of all that are not forgotten, oldest first."""
-    known = {each.id: each for each in ([memory] if memory else checkout.index.all())}
-    edits = (event for event in _edits(checkout, memory) if event.memory in known)
-    sightings = checkout.sightings.of(memory.id if memory else None)
-    results = (_result(seen, known[seen.memory]) for seen in sightings if seen.memory in known)
+    known = {each.id: each for each in ([memory] if memory else session.index.all())}
+    edits = (event for event in _edits(session, memory) if event.memory in known)
+    shared_results = session.result_log.of(memory.id if memory else None)
+    results = (_result(seen, known[seen.memory]) for seen in shared_results if seen.memory in known)
     events = sorted([*islice(edits, limit), *results], key=lambda event: event.at)
     return events[-limit:] if limit else events
 
 
-def _result(seen: Sighting, memory: Memory) -> Event:
+def _result(seen: SharedResult, memory: Memory) -> Event:
     piece = next((piece for piece in memory.evidence if piece.digest == seen.evidence), None)
     subject = f"{piece.type}:{piece.brief}" if piece else "evidence that has since been changed"
     return Event(seen.at, seen.commit, seen.by, memory.id, f"{seen.result} {subject}")
 
 
-def _edits(checkout: Checkout, memory: Memory | None) -> Iterator[Event]:
+def _edits(session: Session, memory: Memory | None) -> Iterator[Event]:
     """Newest first."""
-    repo, tip = checkout.repo, checkout.memories.tip
+    repo, tip = session.repo, session.memories.tip
     if tip is None:
         return
-    only = [path_of(memory.id)] if memory else []
+    only = path_of(memory.id) if memory else None
 
     def read(path: str, entry: Entry | None) -> Document | None:
         with suppress(FormatError):
-            return shelf.read(repo.objects, path, entry) if entry else None
+            return document_store.read(repo.objects, path, entry) if entry else None
         return None
 
-    for commit in changes.log(repo, "--no-merges", "--full-history", tip, "--", *only):
+    for commit in changes.touching(repo, tip, only, merges=False):
         parent = trees.first_parent(repo.objects, commit.id)
         parent = None if commit.id in repo.shallow_commits else parent
-        code = shelf.checked_out(commit)
-        for path, old, new in shelf.differences(repo.objects, parent, commit.id):
-            if (only and path not in only) or not (after := read(path, new)):
+        code = document_store.checked_out(commit)
+        for path, old, new in document_store.differences(repo.objects, parent, commit.id):
+            if only not in (None, path) or not (after := read(path, new)):
                 continue
             if before := read(path, old):
                 yield from _changes(before, after, code)

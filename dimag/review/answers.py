@@ -2,19 +2,38 @@
 
 from collections.abc import Iterator, Sequence
 
+from dimag.edit.draft import clean_claim
 from dimag.model.document import Document
 from dimag.model.secrets import SecretError, find_secret
 from dimag.model.text import count, only_if
 from dimag.model.values import Json, short
+from dimag.review import queue
 from dimag.review.queue import FollowUp, Item, Proposal, Rival
-from dimag.store.shelf import Lookup
-from dimag.verify.checkout import Checkout
+from dimag.review.ranking import best_first
+from dimag.session import Session
+from dimag.store.document_store import Lookup
+from dimag.verify.engine import verify
 
 
-def approve(checkout: Checkout, items: Sequence[Item], *, force: bool) -> None:
+def approve(session: Session, typed: str, *, verified: bool, force: bool) -> list[Item]:
+    """One item, or with "all" every proposal; if `verified`, only proposals that pass now."""
+    items: list[Item] = (
+        [*queue.proposals(session)] if typed == "all" else [queue.find(session, typed)]
+    )
+    if verified:
+        proposals = [item for item in items if isinstance(item, Proposal)]
+        items = [item for item in best_first(session, proposals) if item.passes]
+    _approve_all_but_secrets(session, items, force=force)
+    if verified and items:
+        ids = {item.id for item in items}
+        verify(session, [memory for memory in session.index.all() if memory.id in ids])
+    return items
+
+
+def _approve_all_but_secrets(session: Session, items: Sequence[Item], *, force: bool) -> None:
     proposals = [] if force else [item for item in items if isinstance(item, Proposal)]
     held = {item.id: found for item in proposals if (found := find_secret(item.memory.texts))}
-    _answer(checkout, [item for item in items if item.id not in held], approve=True)
+    _answer(session, [item for item in items if item.id not in held], approve=True)
     if held:
         others = only_if(
             len(items) > len(held), f" ({len(items) - len(held)} others were approved)"
@@ -24,53 +43,60 @@ def approve(checkout: Checkout, items: Sequence[Item], *, force: bool) -> None:
         )
 
 
-def reject(checkout: Checkout, items: Sequence[Item]) -> None:
-    _answer(checkout, items, approve=False)
+def reject(session: Session, typed: str) -> list[Item]:
+    """One item, or with "all" every proposal and follow-up."""
+    items: list[Item] = (
+        [*queue.follow_ups(session), *queue.proposals(session)]
+        if typed == "all"
+        else [queue.find(session, typed)]
+    )
+    _answer(session, items, approve=False)
+    return items
 
 
-def _answer(checkout: Checkout, items: Sequence[Item], *, approve: bool) -> None:
+def _answer(session: Session, items: Sequence[Item], *, approve: bool) -> None:
     """Take or drop a proposal or a rival edit. A follow-up's memory stays stale either way."""
     follow_ups = [item for item in items if isinstance(item, FollowUp)]
-    checkout.results.save(
+    session.checks.save(
         {item.memory.id: item.assessed.track._replace(acknowledged=True) for item in follow_ups}
     )
     for rival in (item for item in items if isinstance(item, Rival)):
-        _settle(checkout, rival, rival.edit.value if approve else rival.shown)
+        _settle(session, rival, rival.edit.value if approve else rival.shown)
     if proposals := [item for item in items if isinstance(item, Proposal)]:
         if approve:
-            _adopt(checkout, proposals)
-        _close(checkout, proposals)
+            _adopt(session, proposals)
+        _close(session, proposals)
 
 
-def reword(checkout: Checkout, proposal: Proposal, claim: str) -> None:
+def reword(session: Session, proposal: Proposal, claim: str) -> None:
     def change(find: Lookup) -> Iterator[Document]:
         if document := find(proposal.memory.id):
-            yield document.edit({"claim": claim}, checkout.stamp())
+            yield document.edit({"claim": clean_claim(claim)}, session.stamp())
 
-    checkout.proposals.write("Reword a proposal", change)
+    session.proposals.write("Reword a proposal", change)
 
 
-def _settle(checkout: Checkout, rival: Rival, value: Json) -> None:
+def _settle(session: Session, rival: Rival, value: Json) -> None:
     def change(find: Lookup) -> Iterator[Document]:
         if document := find(rival.memory.id):
             # Only the two that were compared are settled; a third stays on offer.
             held = document.fields[rival.field]
             compared = tuple(e for e in held if e.value in (rival.shown, rival.edit.value))
             choice = Document(document.id, {rival.field: compared})
-            yield document.merge(choice.edit({rival.field: value}, checkout.stamp()))
+            yield document.merge(choice.edit({rival.field: value}, session.stamp()))
 
-    checkout.memories.write(f"Choose between edits of {rival.memory.short_id}", change)
+    session.memories.write(f"Choose between edits of {rival.memory.short_id}", change)
 
 
-def _adopt(checkout: Checkout, proposals: Sequence[Proposal]) -> None:
-    proposed = checkout.proposals.lookup(checkout.proposals.tip)
+def _adopt(session: Session, proposals: Sequence[Proposal]) -> None:
+    proposed = session.proposals.lookup(session.proposals.tip)
 
     def change(find: Lookup) -> Iterator[Document]:
         for proposal in proposals:
             if proposal.refutes:
                 if target := find(proposal.refutes):
                     refuted = {"reason": proposal.memory.claim}
-                    yield target.edit({"refuted": refuted}, checkout.stamp())
+                    yield target.edit({"refuted": refuted}, session.stamp())
             elif document := proposed(proposal.memory.id):
                 # Afresh: an edit's record would carry a digest of the wording that it replaced.
                 adopted = Document.create(
@@ -78,14 +104,14 @@ def _adopt(checkout: Checkout, proposals: Sequence[Proposal]) -> None:
                 )
                 yield adopted.merge(find(document.id) or adopted)
 
-    checkout.memories.write(f"Approve {count(len(proposals), 'proposal')}", change)
+    session.memories.write(f"Approve {count(len(proposals), 'proposal')}", change)
 
 
-def _close(checkout: Checkout, proposals: Sequence[Proposal]) -> None:
+def _close(session: Session, proposals: Sequence[Proposal]) -> None:
     """A closed proposal is kept, so that importing its source again does not bring it back."""
 
     def change(find: Lookup) -> Iterator[Document]:
         for document in filter(None, (find(proposal.memory.id) for proposal in proposals)):
-            yield document.edit({"forgotten": True}, checkout.stamp())
+            yield document.edit({"forgotten": True}, session.stamp())
 
-    checkout.proposals.write(f"Close {count(len(proposals), 'proposal')}", change)
+    session.proposals.write(f"Close {count(len(proposals), 'proposal')}", change)

@@ -7,20 +7,20 @@ from dimag.model.memory import Memory
 from dimag.model.schema import to_memory
 from dimag.model.text import count
 from dimag.model.values import MemoryId
-from dimag.verify.checkout import Checkout
+from dimag.session import Session
 
 
-def propose(checkout: Checkout, documents: Sequence[Document]) -> list[Memory]:
+def propose(session: Session, documents: Sequence[Document]) -> list[Memory]:
     """Queue those that are new, and return them.
 
     A proposal whose id follows from its content is never made twice: not while it waits, not
     after it was rejected, and not after a teammate approved it.
     """
-    known = checkout.proposals.lookup(checkout.proposals.tip)
-    memories = checkout.index.all(forgotten=True)
+    known = session.proposals.lookup(session.proposals.tip)
+    memories = session.index.all(forgotten=True)
     ids, revisions = {m.id for m in memories}, {m.revision for m in memories if not m.forgotten}
-    for shelf in (checkout.memories, checkout.proposals):
-        ids |= set(map(MemoryId, shelf.purged(shelf.tip)))
+    for store in (session.memories, session.proposals):
+        ids |= set(map(MemoryId, store.purged(store.tip)))
     new = {
         document.id: document
         for document in documents
@@ -28,5 +28,5 @@ def propose(checkout: Checkout, documents: Sequence[Document]) -> list[Memory]:
         if document.get("refutes") or to_memory(document).revision not in revisions
     }
     if new:
-        checkout.proposals.add(new.values(), f"Propose {count(len(new), 'item')}")
+        session.proposals.add(new.values(), f"Propose {count(len(new), 'item')}")
     return [to_memory(document) for document in new.values()]

@@ -10,7 +10,7 @@ from dimag.model.errors import DimError
 from dimag.model.evidence import Evidence, Outcome, Result, Tier
 from dimag.model.memory import Memory, Status
 from dimag.model.values import Json, MemoryId, digest
-from dimag.verify.checkout import Assessed, Checkout
+from dimag.session import Assessed, Session
 
 
 @dataclass(frozen=True)
@@ -57,48 +57,46 @@ class Proposal:
 Item: TypeAlias = FollowUp | Rival | Proposal
 
 
-def items(checkout: Checkout) -> list[Item]:
-    return [*follow_ups(checkout), *rivals(checkout), *proposals(checkout)]
+def items(session: Session) -> list[Item]:
+    return [*follow_ups(session), *rivals(session), *proposals(session)]
 
 
-def find(checkout: Checkout, typed: str) -> Item:
+def find(session: Session, typed: str) -> Item:
     prefix = typed.strip().lower()
-    if len(prefix) >= 32 and (
-        exact := _proposal(checkout, checkout.proposals.get(MemoryId(prefix)))
-    ):
+    if len(prefix) >= 32 and (exact := _proposal(session, session.proposals.get(MemoryId(prefix)))):
         return exact  # The walk names items in full, and need not read the whole queue for each.
-    found = [item for item in items(checkout) if prefix and item.id.startswith(prefix)]
+    found = [item for item in items(session) if prefix and item.id.startswith(prefix)]
     if len(found) == 1:
         return found[0]
     problem = f"the id '{typed}' is ambiguous" if found else f"'{typed}' is not in the review queue"
     raise DimError(problem, "`dim review list` shows the ids.")
 
 
-def follow_ups(checkout: Checkout) -> list[FollowUp]:
+def follow_ups(session: Session) -> list[FollowUp]:
     return [
         FollowUp(assessed.memory.id, assessed.memory, assessed)
-        for assessed in checkout.assess(checkout.index.all())
+        for assessed in session.assess(session.index.all())
         if assessed.status is Status.STALE and not assessed.track.acknowledged
     ]
 
 
-def rivals(checkout: Checkout) -> list[Rival]:
+def rivals(session: Session) -> list[Rival]:
     return [
         Rival(digest(memory.id, name, edit.rank()), memory, name, document.get(name), edit)
-        for memory in checkout.index.disputed()
-        if (document := checkout.memories.get(memory.id))
+        for memory in session.index.disputed()
+        if (document := session.memories.get(memory.id))
         for name, edit in document.rivals()
     ]
 
 
-def proposals(checkout: Checkout) -> list[Proposal]:
-    waiting = filter(None, (_proposal(checkout, document) for document in checkout.proposals.all()))
+def proposals(session: Session) -> list[Proposal]:
+    waiting = filter(None, (_proposal(session, document) for document in session.proposals.all()))
     return sorted(waiting, key=lambda item: (item.memory.created, item.id))
 
 
-def _proposal(checkout: Checkout, document: Document | None) -> Proposal | None:
+def _proposal(session: Session, document: Document | None) -> Proposal | None:
     if document is None or (memory := schema.to_memory(document)).forgotten:
         return None
     refutes = document.get("refutes")
-    targets = checkout.index.starting_with(refutes) if refutes else []
+    targets = session.index.starting_with(refutes) if refutes else []
     return Proposal(memory.id, memory, memory.source, refutes, targets[0].claim if targets else "")

@@ -7,18 +7,18 @@ from dataclasses import replace
 from dimag.model.evidence import Outcome, Result, Skip, Tier
 from dimag.model.memory import Kind
 from dimag.review.queue import Proposal
-from dimag.verify.checkout import Checkout
+from dimag.session import Session
 from dimag.verify.execute import execute
 
 _WEIGHTY = (Kind.GUARDRAIL, Kind.INVARIANT, Kind.GOTCHA, Kind.FAILED_APPROACH)
 _DEEP = Outcome.skipped(Skip.DEEP, "deep tier")
 
 
-def best_first(checkout: Checkout, proposals: Sequence[Proposal]) -> list[Proposal]:
+def best_first(session: Session, proposals: Sequence[Proposal]) -> list[Proposal]:
     """Try their cheap evidence, through the gate and recording nothing, and sort by that."""
     pieces = {e.digest: e for p in proposals for e in p.memory.evidence if e.tier is not Tier.DEEP}
     outcomes: dict[str, Outcome] = {}
-    execute(list(pieces.values()), checkout.scene, outcomes)
+    execute(list(pieces.values()), session.context, outcomes)
     tried = (
         replace(item, outcomes=[(e, outcomes.get(e.digest, _DEEP)) for e in item.memory.evidence])
         for item in proposals

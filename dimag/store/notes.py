@@ -11,12 +11,12 @@ from dimag.git.objects import Objects
 from dimag.git.repository import Repository
 from dimag.git.trees import Difference, Entry
 from dimag.model.errors import FormatError
-from dimag.model.history import Sighting, check_note, unite
+from dimag.model.history import SharedResult, check_note, unite
 from dimag.model.values import Json, Oid, short
 from dimag.store import yaml_text
-from dimag.store.branch import HISTORY, Branch
+from dimag.store.document_store import read_yaml
 from dimag.store.layout import SET_ASIDE
-from dimag.store.shelf import read_yaml
+from dimag.store.refs import HISTORY, StoreRef
 
 MAX_NOTE_BYTES = 8 * 1024 * 1024
 
@@ -47,11 +47,11 @@ def encode(entries: Iterable[Json]) -> bytes:
     return content
 
 
-def record(repo: Repository, sightings: Iterable[Sighting]) -> None:
-    branch, objects = Branch(repo, HISTORY), repo.objects
+def record(repo: Repository, shared_results: Iterable[SharedResult]) -> None:
+    store_ref, objects = StoreRef(repo, HISTORY), repo.objects
     news: dict[Oid, list[Json]] = defaultdict(list)
-    for sighting in sightings:
-        news[sighting.commit].append(sighting.to_entry())
+    for seen in shared_results:
+        news[seen.commit].append(seen.to_entry())
 
     def step(tip: Oid | None) -> Oid | None:
         files = {}
@@ -61,6 +61,8 @@ def record(repo: Repository, sightings: Iterable[Sighting]) -> None:
             # A note that is set aside, or full, stays as it is.
             with suppress(FormatError):
                 files[path] = encode([*(read(objects, path, note) if note else ()), *entries])
-        return branch.commit_files(tip, files, f"Record results at {', '.join(map(short, news))}")
+        return store_ref.commit_files(
+            tip, files, f"Record results at {', '.join(map(short, news))}"
+        )
 
-    branch.advance(step)
+    store_ref.advance(step)

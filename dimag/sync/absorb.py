@@ -4,9 +4,9 @@ from dimag.git.ancestry import is_ancestor
 from dimag.git.repository import Repository
 from dimag.model.errors import DimError
 from dimag.model.values import Oid
-from dimag.store.branch import MEMORIES
 from dimag.store.database import Warn
 from dimag.store.layout import PURGE_JOURNAL
+from dimag.store.refs import MEMORIES
 from dimag.sync import remotes
 
 

@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 from dimag.git.ancestry import Ancestry
 from dimag.git.network import RejectedError, Remote
+from dimag.git.outer_push import is_dry_run
 from dimag.git.program import GitError
 from dimag.git.repository import Repository
+from dimag.git.upkeep import expire_reflogs
 from dimag.model import text
 from dimag.model.errors import DimError, UnreadableError
 from dimag.model.values import Oid
-from dimag.store import shelf
-from dimag.store.branch import ABANDONED_AFTER, MEMORIES, Branch, abandoned_locks
+from dimag.store import document_store
 from dimag.store.database import Warn
+from dimag.store.refs import ABANDONED_AFTER, MEMORIES, StoreRef, abandoned_locks
 from dimag.sync import remotes
 from dimag.sync.absorb import absorb
 from dimag.sync.merge import merge
-from dimag.sync.purge import expire_reflogs
 
 _MAX_TRIES = 40
 _MAX_TRIES_IN_VAIN = 3
@@ -51,6 +52,27 @@ class Backlog(NamedTuple):
         return "verification results" if self.behind else ""
 
 
+class Purged(NamedTuple):
+    id: str
+    exchanges: list[Exchange]
+
+
+def with_enrolled(repo: Repository, warn: Warn, *, push: bool) -> list[Exchange]:
+    if not (names := remotes.enrolled(repo)):
+        raise DimError("no remote is enrolled", "Run `dim init`, or `dim init --remote NAME`.")
+    return [exchange(repo, name, warn, fetch=True, push=push, may_prompt=True) for name in names]
+
+
+def beside_a_push(repo: Repository, name: str, warn: Warn) -> Exchange | None:
+    """Publish from a pre-push hook, unless the user's push is a dry run or goes elsewhere."""
+    dry_run = is_dry_run()
+    if dry_run or name not in remotes.enrolled(repo):
+        return None
+    if dry_run is None:
+        return Exchange(name, problem="cannot tell whether this push is a dry run")
+    return exchange(repo, name, warn, fetch=False, push=True, may_prompt=False)
+
+
 def exchange(
     repo: Repository, name: str, warn: Warn, *, fetch: bool, push: bool, may_prompt: bool
 ) -> Exchange:
@@ -74,7 +96,10 @@ def exchange(
 
 def backlog(repo: Repository, remote: str) -> Backlog:
     ours, theirs = repo.refs.get(MEMORIES), _heard(repo, remote)[MEMORIES]
-    memories, purges = _changed(repo, theirs, ours), shelf.Shelf(repo, MEMORIES).purged
+    memories, purges = (
+        _changed(repo, theirs, ours),
+        document_store.DocumentStore(repo, MEMORIES).purged,
+    )
     try:
         purge = theirs not in (None, ours) and bool(purges(ours) - purges(theirs))
     except UnreadableError:
@@ -128,7 +153,7 @@ def _push(repo: Repository, remote: Remote) -> int:
     if refs:
         remote.push(refs, replacing)
     for ref, tip in refs.items():  # git does this itself only where it has our refspec.
-        Branch(repo, remotes.tracking(remote.name, ref)).point_at(tip)
+        StoreRef(repo, remotes.tracking(remote.name, ref)).point_at(tip)
     if replacing:
         expire_reflogs(repo)
     return lacking.memories
@@ -146,7 +171,7 @@ def _changed(repo: Repository, old: Oid | None, new: Oid | None) -> int:
     if old == new:
         return 0
     try:
-        differences = shelf.differences(repo.objects, old, new)
+        differences = document_store.differences(repo.objects, old, new)
         return sum(path.startswith("memories/") and bool(now) for path, _, now in differences)
     except UnreadableError:
         return 0

@@ -11,19 +11,19 @@ from dimag.git.trees import Entry
 from dimag.model.errors import DimError
 from dimag.model.schema import NEEDS_NEWER
 from dimag.model.values import Oid
-from dimag.store import shelf
-from dimag.store.branch import MEMORIES, Branch
+from dimag.store import document_store
 from dimag.store.database import Warn
-from dimag.store.index import Index
 from dimag.store.layout import aside
+from dimag.store.memory_index import MemoryIndex
+from dimag.store.refs import MEMORIES, StoreRef
 
 _MAX_FILES, _MAX_VERSIONS = 100, 20
 
 
 def heal(repo: Repository, warn: Warn) -> None:
-    objects, branch = repo.objects, Branch(repo, MEMORIES)
+    objects, store_ref = repo.objects, StoreRef(repo, MEMORIES)
     warnings: list[str] = []
-    index = Index(repo, warnings.append)
+    index = MemoryIndex(repo, warnings.append)
     with closing(index.database):
         # Going back from a newer format would undo the upgrade of whoever wrote it.
         broken = [path for path, why in index.set_aside().items() if NEEDS_NEWER not in why]
@@ -38,10 +38,10 @@ def heal(repo: Repository, warn: Warn) -> None:
                 healed.update({path: valid, aside(path, now.oid): now})
         if not (tip and healed):
             return None
-        return branch.commit(trees.edit_tree(objects, tree, healed), [tip], "Restore")
+        return store_ref.commit(trees.edit_tree(objects, tree, healed), [tip], "Restore")
 
     if broken:
-        branch.advance(step)
+        store_ref.advance(step)
     # The broken version of a healed memory gets its one warning under its new name.
     for warning in warnings:
         if not any(path in warning for path in healed):
@@ -50,10 +50,10 @@ def heal(repo: Repository, warn: Warn) -> None:
 
 def _last_valid(repo: Repository, tip: Oid, path: str) -> Entry | None:
     objects = repo.objects
-    edits = changes.log(repo, f"-{_MAX_VERSIONS}", "--full-history", tip, "--", f":(literal){path}")
+    edits = changes.touching(repo, tip, path, most=_MAX_VERSIONS)
     for edit in edits:
         with suppress(DimError):
             entry = trees.find(objects, trees.tree_of(objects, edit.id), path)
-            if entry and shelf.read(objects, path, entry):
+            if entry and document_store.read(objects, path, entry):
                 return entry
     return None

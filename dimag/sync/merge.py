@@ -14,13 +14,13 @@ from dimag.model.document import Document
 from dimag.model.errors import FormatError
 from dimag.model.history import unite
 from dimag.model.values import Oid
-from dimag.store import notes, purged, shelf
-from dimag.store.branch import HISTORY, MEMORIES, Branch
+from dimag.store import document_store, notes, purged
 from dimag.store.layout import aside
+from dimag.store.refs import HISTORY, MEMORIES, StoreRef
 from dimag.sync.purge import journal
 
 
-class _Layout(NamedTuple):
+class _RefLayout(NamedTuple):
     """Which folders a ref has, and how two versions of one of its files combine."""
 
     folders: re.Pattern[str]
@@ -30,14 +30,16 @@ class _Layout(NamedTuple):
 
 
 _LAYOUTS = {
-    MEMORIES: _Layout(shelf.FOLDERS, shelf.read, Document.merge, shelf.encode),
-    HISTORY: _Layout(notes.FOLDERS, notes.read, lambda a, b: unite([*a, *b]), notes.encode),
+    MEMORIES: _RefLayout(
+        document_store.FOLDERS, document_store.read, Document.merge, document_store.encode
+    ),
+    HISTORY: _RefLayout(notes.FOLDERS, notes.read, lambda a, b: unite([*a, *b]), notes.encode),
 }
 
 
 def merge(repo: Repository, ref: str, theirs: Oid) -> bool:
     """Tells whether our ref moved."""
-    branch, objects = Branch(repo, ref), repo.objects
+    store_ref, objects = StoreRef(repo, ref), repo.objects
 
     def step(ours: Oid | None) -> Oid | None:
         if ours is None:
@@ -57,12 +59,12 @@ def merge(repo: Repository, ref: str, theirs: Oid) -> bool:
             others = (other for other in parents if other != tip)
             if tree_of[tip] == tree and all(is_ancestor(repo, other, tip) for other in others):
                 return tip
-        return branch.commit(tree, parents, "Merge")
+        return store_ref.commit(tree, parents, "Merge")
 
-    return branch.advance(step)
+    return store_ref.advance(step)
 
 
-def _union(objects: Objects, layout: _Layout, ours: Oid | None, theirs: Oid | None) -> Oid:
+def _union(objects: Objects, layout: _RefLayout, ours: Oid | None, theirs: Oid | None) -> Oid:
     """Only files that both sides have, and that differ, are read."""
     changes: dict[str, Entry | None] = {}
     for path, left, right in trees.differences(objects, ours, theirs, layout.folders.fullmatch):
@@ -81,7 +83,7 @@ def _union(objects: Objects, layout: _Layout, ours: Oid | None, theirs: Oid | No
 
 
 def _resolve(
-    objects: Objects, layout: _Layout, path: str, first: Entry, second: Entry
+    objects: Objects, layout: _RefLayout, path: str, first: Entry, second: Entry
 ) -> tuple[Entry, Entry | None]:
     """What goes at the path, and what, if anything, is set aside."""
     valid = {}

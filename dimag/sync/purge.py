@@ -7,22 +7,23 @@ from contextlib import closing, suppress
 from dimag import disk
 from dimag.git import changes, trees
 from dimag.git.repository import Repository
+from dimag.git.upkeep import delete_ref, expire_reflogs
 from dimag.model import schema
 from dimag.model.errors import DimError
 from dimag.model.values import MemoryId, Oid
 from dimag.store import purged
-from dimag.store.branch import MEMORIES, PROPOSALS, writers_lock
+from dimag.store.check_store import CheckStore
 from dimag.store.database import Warn
-from dimag.store.index import Index
+from dimag.store.document_store import DocumentStore
 from dimag.store.layout import PURGE_JOURNAL, id_in, path_of
-from dimag.store.results import Results
-from dimag.store.shelf import Shelf
+from dimag.store.memory_index import MemoryIndex
+from dimag.store.refs import MEMORIES, PROPOSALS, writers_lock
 from dimag.sync import remotes
 from dimag.trust.ledger import Ledger
 
 
-def purge(repo: Repository, index: Index, typed: str, warn: Warn) -> MemoryId:
-    memories = Shelf(repo, MEMORIES)
+def purge(repo: Repository, index: MemoryIndex, typed: str, warn: Warn) -> MemoryId:
+    memories = DocumentStore(repo, MEMORIES)
     # Besides a memory, it can name a file that was set aside, or a purge that is to be repeated.
     others = {*memories.purged(memories.tip), *map(id_in, index.set_aside())}
     named = [key for key in others if schema.ID.fullmatch(key) and key.startswith(typed.lower())]
@@ -42,7 +43,7 @@ def journal(repo: Repository, ids: Collection[str], old_tip: Oid | None) -> None
 
 def remove_traces(repo: Repository, warn: Warn) -> None:
     """Every clone does this once, when it has moved onto the history of a purge."""
-    memories, proposals = Shelf(repo, MEMORIES), Shelf(repo, PROPOSALS)
+    memories, proposals = DocumentStore(repo, MEMORIES), DocumentStore(repo, PROPOSALS)
     with writers_lock(repo):  # No purge is then half way.
         repo.reload_refs()
         noted, marks = _journal(repo), memories.purged(memories.tip)
@@ -52,10 +53,10 @@ def remove_traces(repo: Repository, warn: Warn) -> None:
     # An enrolled remote's tracking ref is needed until the new history has replaced the old there.
     for remote, ref, tip in remotes.tracked(repo):
         if ref == MEMORIES and remote not in remotes.enrolled(repo):
-            repo.git.maybe("update-ref", "-d", remotes.tracking(remote, ref), tip)
+            delete_ref(repo, remotes.tracking(remote, ref), tip)
     expire_reflogs(repo)
 
-    index, results = Index(repo, lambda _: None), Results(repo, warn)
+    index, results = MemoryIndex(repo, lambda _: None), CheckStore(repo, warn)
     with closing(index.database), closing(results.database):
         index.database.discard()
         results.erase(old_tips)
@@ -71,12 +72,6 @@ def remove_traces(repo: Repository, warn: Warn) -> None:
             (repo.shared_folder / PURGE_JOURNAL).unlink(missing_ok=True)
 
 
-def expire_reflogs(repo: Repository) -> None:
-    repo.reload_refs()
-    for name in repo.refs:
-        repo.git.maybe("reflog", "expire", "--expire=now", name)
-
-
 def _journal(repo: Repository) -> dict[str, Oid | None]:
     try:
         return dict(json.loads((repo.shared_folder / PURGE_JOURNAL).read_bytes()))
@@ -84,22 +79,24 @@ def _journal(repo: Repository) -> dict[str, Oid | None]:
         return {}
 
 
-def _start_again(shelf: Shelf, ids: Collection[str]) -> None:
-    objects = shelf.repo.objects
+def _start_again(store: DocumentStore, ids: Collection[str]) -> None:
+    objects = store.repo.objects
 
     def step(tip: Oid | None) -> Oid:
-        if shelf.name == MEMORIES:
-            journal(shelf.repo, ids, tip)
-        return shelf.commit(purged.erase(objects, trees.tree_of(objects, tip), ids), [], "Purge")
+        if store.name == MEMORIES:
+            journal(store.repo, ids, tip)
+        return store.commit(purged.erase(objects, trees.tree_of(objects, tip), ids), [], "Purge")
 
-    shelf.advance(step)
+    store.advance(step)
 
 
-def _commands(memories: Shelf, memory_id: MemoryId, tip: Oid | None) -> Iterator[tuple[str, str]]:
+def _commands(
+    memories: DocumentStore, memory_id: MemoryId, tip: Oid | None
+) -> Iterator[tuple[str, str]]:
     """Every command that any version of a memory had."""
     if not (tip and memories.repo.resolve(tip)):
         return
-    for edit in changes.log(memories.repo, "--full-history", tip, "--", path_of(memory_id)):
+    for edit in changes.touching(memories.repo, tip, path_of(memory_id)):
         with suppress(DimError):
             if document := memories.lookup(edit.id)(memory_id):
                 pieces = schema.to_memory(document).evidence

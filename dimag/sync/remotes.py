@@ -6,7 +6,7 @@ from dimag.git.program import GitError
 from dimag.git.repository import Repository
 from dimag.model.errors import DimError
 from dimag.model.values import Oid
-from dimag.store.branch import HISTORY, MEMORIES
+from dimag.store.refs import HISTORY, MEMORIES
 
 SHARED = (MEMORIES, HISTORY)
 TRACKING = "refs/dimag-remotes/"

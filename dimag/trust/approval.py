@@ -18,7 +18,7 @@ class Approval(NamedTuple):
         """Made from the content as it is now, never from anything that was synced with it."""
         if evidence.type != "STATIC_CHECK":
             return cls(evidence.type, evidence.payload, {})
-        from dimag.trust.scripts import script_digests
+        from dimag.shell.scripts import script_digests
 
         return cls(evidence.type, evidence.payload, script_digests(evidence.payload, root))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from dimag.git.program import unbound_environment
 from dimag.model.evidence import Evidence
 from dimag.trust.approval import Approval
-from dimag.trust.ending import Exit
+from dimag.trust.exit_status import ExitStatus
 from dimag.trust.ledger import Ledger, LedgerError
 
 
@@ -62,7 +62,7 @@ class Gate:
         root: Path,
         limit: float,
         on_output: Callable[[bytes], None] | None = None,
-    ) -> Exit | Refusal:
+    ) -> ExitStatus | Refusal:
         if refusal := self.refusal(evidence, root):
             return refusal
         from dimag.trust.process import run

@@ -35,7 +35,7 @@ class LedgerError(DimError):
     """The ledger cannot be read, or cannot be changed."""
 
 
-class _UnreadableError(LedgerError):
+class _BadLedgerError(LedgerError):
     def __init__(self, path: Path, reason: object) -> None:
         super().__init__(
             f"cannot use the trust ledger {path} ({reason}), so it approves nothing",
@@ -70,9 +70,9 @@ class Ledger:
         except FileNotFoundError:
             return []
         except OSError as error:
-            raise _UnreadableError(self.path, error.strerror) from None
+            raise _BadLedgerError(self.path, error.strerror) from None
         except (ValueError, KeyError, TypeError, RecursionError) as error:
-            raise _UnreadableError(self.path, f"it is damaged: {error}") from None
+            raise _BadLedgerError(self.path, f"it is damaged: {error}") from None
         return list(entries)
 
     def records(self) -> list[Record]:

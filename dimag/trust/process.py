@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from dimag.trust.ending import Exit
+from dimag.trust.exit_status import ExitStatus
 
 _KEPT_BYTES = 8 * 1024
 _TICK = 0.05
@@ -22,9 +22,9 @@ def run(
     limit: float,
     on_output: Callable[[bytes], None] | None,
     stopped: Callable[[], bool],
-) -> Exit:
+) -> ExitStatus:
     if stopped():
-        return Exit(None, "", "")
+        return ExitStatus(None, "", "")
     # DIMAG_CHECKING keeps a check that runs git from setting off dim's hooks, and so itself.
     environment = {**variables, "DIMAG_CHECKING": str(root)}
     deadline = time.monotonic() + limit
@@ -52,7 +52,9 @@ def run(
                     break
         finally:
             _end(process.pid, thorough=process.returncode is None or tails.is_open or detaches)
-    return Exit(code, tails.both.decode(errors="replace"), tails.errors.decode(errors="replace"))
+    return ExitStatus(
+        code, tails.both.decode(errors="replace"), tails.errors.decode(errors="replace")
+    )
 
 
 def _has_exited(process: "subprocess.Popen[bytes]", *, wait: bool) -> bool:

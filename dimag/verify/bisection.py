@@ -28,7 +28,7 @@ def last_pass(repo: Repository, head: Oid, hints: Iterable[Oid], probe: Probe) -
     for hint in present(repo, dict.fromkeys(hints)):
         if (commit := changes.merge_base(repo, hint, head)) and probe(commit) is Result.PASS:
             return commit
-    line = [Oid(oid) for oid in repo.git.text("rev-list", "--first-parent", head).split()]
+    line = changes.first_parents(repo, head)
     steps = sorted({min(int(1.5**power), len(line) - 1) for power in range(40)})
     return next((line[step] for step in steps if probe(line[step]) is Result.PASS), None)
 

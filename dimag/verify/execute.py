@@ -7,15 +7,15 @@ import time
 from collections import deque
 from collections.abc import Sequence
 
-from dimag import evidence
-from dimag.evidence.base import Scene
+from dimag.evidence import registry
+from dimag.evidence.context import CheckContext
 from dimag.model.evidence import Evidence, Outcome, Tier
 from dimag.verify.report import Progress
 
 
 def execute(
     pieces: Sequence[Evidence],
-    scene: Scene,
+    context: CheckContext,
     outcomes: dict[str, Outcome],
     *,
     jobs: int | None = None,
@@ -28,12 +28,12 @@ def execute(
     No check starts after the deadline, on the monotonic clock, except the very first.
     """
     for piece in pieces:
-        evidence.announce(piece, scene)
+        registry.announce(piece, context)
     local = deque(piece for piece in pieces if not piece.is_command)
     cheap = deque(piece for piece in pieces if piece.is_command and piece.tier is Tier.CHEAP)
     deep = deque(piece for piece in pieces if piece.tier is Tier.DEEP)
     deep_total = len(deep)
-    gate = scene.gate if cheap or deep else None
+    gate = context.gate if cheap or deep else None
     abandoned = threading.Event()
     errors: list[Exception] = []
 
@@ -47,7 +47,7 @@ def execute(
                 return
             if progress and queue is deep:
                 progress(deep_total - len(deep) - 1, deep_total, piece)
-            outcome = evidence.check(piece, scene)
+            outcome = registry.check(piece, context)
             if not abandoned.is_set():
                 outcomes[piece.digest] = outcome
 

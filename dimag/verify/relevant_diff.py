@@ -4,30 +4,31 @@ import difflib
 import re
 from contextlib import suppress
 
-from dimag import evidence
-from dimag.evidence import moves
-from dimag.evidence.base import Excerpt, Scene
+from dimag.evidence import registry
+from dimag.evidence.context import CheckContext
 from dimag.evidence.equivalents import shell_free
+from dimag.evidence.protocol import Excerpt
+from dimag.evidence.renames import destination
 from dimag.git import changes
 from dimag.git.ancestry import is_commit_id, present
 from dimag.model.errors import DimError
 from dimag.model.evidence import Evidence
-from dimag.model.lifecycle import Track
+from dimag.model.lifecycle import CheckState
 from dimag.model.paths import matcher
 from dimag.model.patterns import compile_pattern
 from dimag.model.values import Oid
 
 
-def since_it_held(piece: Evidence, track: Track, scene: Scene) -> str:
-    """From the commit of its anchor or of its last pass, up to the scene."""
-    reading = track.readings.get(piece.digest)
+def since_it_held(piece: Evidence, state: CheckState, context: CheckContext) -> str:
+    """From the commit of its anchor or of its last pass, up to the context."""
+    reading = state.readings.get(piece.digest)
     hints = [
         *anchor_commits(piece),
-        *filter(None, [reading and reading.passed_on, scene.repo.head]),
+        *filter(None, [reading and reading.passed_on, context.repo.head]),
     ]
-    starts = present(scene.repo, hints)
+    starts = present(context.repo, hints)
     return (
-        relevant_diff(piece, starts[0], scene, reading.cause if reading else "") if starts else ""
+        relevant_diff(piece, starts[0], context, reading.cause if reading else "") if starts else ""
     )
 
 
@@ -36,27 +37,27 @@ def anchor_commits(piece: Evidence) -> list[Oid]:
     return [Oid(commit)] if piece.type == "COMMIT_REF" and is_commit_id(commit) else []
 
 
-def relevant_diff(piece: Evidence, since: Oid, scene: Scene, complaint: str) -> str:
+def relevant_diff(piece: Evidence, since: Oid, context: CheckContext, complaint: str) -> str:
     """`complaint` is what the failing check said, which may name the files at fault."""
-    kind = evidence.type_named(piece.type)
+    kind = registry.type_named(piece.type)
     with suppress(DimError):
-        if old := kind.excerpt(piece, Scene(scene.at(since), lambda: scene.gate)):
-            return _excerpt_diff(old, kind.excerpt(piece, scene))
-    globs = evidence.paths(piece)
+        if old := kind.excerpt(piece, CheckContext(context.at(since), lambda: context.gate)):
+            return _excerpt_diff(old, kind.excerpt(piece, context))
+    globs = registry.paths(piece)
     if not (globs or piece.is_command):
         return ""
-    paths = changes.changed_paths(since, scene.snapshot)
+    paths = changes.changed_paths(since, context.snapshot)
     paths = [path for path in paths if not globs or any(matcher(glob)(path) for glob in globs)]
     paths = [path for path in paths if path in complaint] or paths
-    renames = scene.renames_since(since)
-    paths += filter(None, (moves.destination(path, renames) for path in paths[:]))
-    patch = changes.diff(since, scene.snapshot, paths[:100])
+    renames = context.renames_since(since)
+    paths += filter(None, (destination(path, renames) for path in paths[:]))
+    patch = changes.diff(since, context.snapshot, paths[:100])
     with suppress(DimError):
         for regex in filter(
             None,
             (
-                evidence.type_named(e.type).pattern(e)
-                for e in shell_free(piece, scene.repo.root) or [piece]
+                registry.type_named(e.type).pattern(e)
+                for e in shell_free(piece, context.repo.root) or [piece]
             ),
         ):
             return _hunks_with(regex, patch) or patch

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from dimag.model.evidence import Evidence, Outcome, Result, Skip
-from dimag.model.lifecycle import Standing
+from dimag.model.lifecycle import Assessment
 from dimag.model.memory import Memory, Status
 from dimag.model.values import Oid
 
@@ -15,8 +15,8 @@ Progress = Callable[[int, int, Evidence], None]
 
 class Checked(NamedTuple):
     memory: Memory
-    before: Standing
-    after: Standing
+    before: Assessment
+    after: Assessment
     outcomes: Sequence[tuple[Evidence, Outcome]]
 
 

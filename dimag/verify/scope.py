@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from dimag import evidence
+from dimag.evidence import registry
 from dimag.git.snapshot import Snapshot
 from dimag.model.errors import UnreadableError
 from dimag.model.memory import Memory
@@ -14,7 +14,7 @@ from dimag.model.paths import ROOT, fixed_part, is_under, matcher
 _MAX_FILES_SEARCHED = 200
 
 
-class Focus:
+class ScopeMatcher:
     """Some files or folders that someone is working on."""
 
     def __init__(self, paths: Sequence[str], snapshot: Snapshot) -> None:
@@ -24,7 +24,7 @@ class Focus:
 
     def closeness(self, memory: Memory) -> int | None:
         """None if it is out of scope, 0 if it is about the whole repository, more if closer."""
-        cited = [path for piece in memory.evidence for path in evidence.paths(piece)]
+        cited = [path for piece in memory.evidence for path in registry.paths(piece)]
         depths = [
             depth for glob in (*memory.paths, *cited) if (depth := self._depth(glob)) is not None
         ]

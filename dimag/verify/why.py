@@ -6,8 +6,8 @@ from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
-from dimag import evidence
-from dimag.evidence.base import Scene
+from dimag.evidence import registry
+from dimag.evidence.context import CheckContext
 from dimag.git import changes
 from dimag.git.changes import Commit
 from dimag.git.scratch import Scratch
@@ -16,9 +16,9 @@ from dimag.model.evidence import Evidence, Outcome, Result, Tier
 from dimag.model.memory import Memory
 from dimag.model.paths import ROOT, matcher
 from dimag.model.values import Oid
+from dimag.session import Session
+from dimag.verify.at_snapshot import check_at
 from dimag.verify.bisection import bisect, last_pass
-from dimag.verify.checkout import Checkout
-from dimag.verify.elsewhere import check_at
 from dimag.verify.engine import verify
 from dimag.verify.relevant_diff import anchor_commits, relevant_diff
 from dimag.verify.report import Checked
@@ -51,14 +51,14 @@ class Explanation(NamedTuple):
     failures: list[Failure]
 
 
-def why(checkout: Checkout, memory: Memory) -> Explanation:
+def why(session: Session, memory: Memory) -> Explanation:
     """Deep evidence is run again only if it is what makes the memory stale."""
-    (before,) = checkout.assess([memory])
+    (before,) = session.assess([memory])
     deep = any(piece.tier is Tier.DEEP for piece, _ in before.failures)
-    (checked,) = verify(checkout, [memory], deep=deep).memories
-    with closing(Scratch(checkout.repo)) as scratch:
+    (checked,) = verify(session, [memory], deep=deep).memories
+    with closing(Scratch(session.repo)) as scratch:
         failures = [
-            _explain(checkout, memory, piece, outcome, scratch)
+            _explain(session, memory, piece, outcome, scratch)
             for piece, outcome in checked.outcomes
             if outcome.result is Result.FAIL
         ]
@@ -66,13 +66,13 @@ def why(checkout: Checkout, memory: Memory) -> Explanation:
 
 
 def _explain(
-    checkout: Checkout, memory: Memory, piece: Evidence, outcome: Outcome, scratch: Scratch
+    session: Session, memory: Memory, piece: Evidence, outcome: Outcome, scratch: Scratch
 ) -> Failure:
-    repo, head = checkout.repo, checkout.repo.head
+    repo, head = session.repo, session.repo.head
 
     @cache
     def outcome_at(commit: Oid) -> Outcome:
-        return check_at(checkout, CommitSnapshot(repo, commit), [piece], scratch)[piece.digest]
+        return check_at(session, CommitSnapshot(repo, commit), [piece], scratch)[piece.digest]
 
     def probe(commit: Oid) -> Result:
         return outcome_at(commit).result
@@ -80,24 +80,24 @@ def _explain(
     if head is None:
         return Failure(piece, outcome, Cause.UNCOMMITTED)
     if probe(head) is not Result.FAIL:
-        diff = relevant_diff(piece, head, checkout.scene, outcome.detail + outcome.output)
-        if diff or (checkout.work_tree.edits and not piece.is_command):
+        diff = relevant_diff(piece, head, session.context, outcome.detail + outcome.output)
+        if diff or (session.work_tree.edits and not piece.is_command):
             return Failure(
-                piece, outcome, Cause.UNCOMMITTED, diff, untracked=_untracked(piece, checkout)
+                piece, outcome, Cause.UNCOMMITTED, diff, untracked=_untracked(piece, session)
             )
         return Failure(
             piece, outcome, Cause.UNTRACKED if probe(head) is Result.PASS else Cause.UNTESTABLE
         )
 
-    reading = checkout.tracks([memory])[memory.id].readings.get(piece.digest)
+    reading = session.states([memory])[memory.id].readings.get(piece.digest)
     passed_on = reading.passed_on if reading else None
-    good = last_pass(repo, head, _hints(checkout, memory, piece, passed_on), probe)
+    good = last_pass(repo, head, _hints(session, memory, piece, passed_on), probe)
     if good is None:
         needs_more = piece.is_command and passed_on
         return Failure(piece, outcome, Cause.UNTESTABLE if needs_more else Cause.NEVER_PASSED)
     found = bisect(repo, good, head, probe)
     said = outcome_at(found.bad)
-    then = Scene(CommitSnapshot(repo, found.bad), checkout.gate)
+    then = CheckContext(CommitSnapshot(repo, found.bad), session.gate)
     return Failure(
         piece,
         outcome,
@@ -109,18 +109,18 @@ def _explain(
     )
 
 
-def _untracked(piece: Evidence, checkout: Checkout) -> list[str]:
-    globs = evidence.paths(piece) or [ROOT]
-    new = checkout.work_tree.untracked() if piece.is_command else []
+def _untracked(piece: Evidence, session: Session) -> list[str]:
+    globs = registry.paths(piece) or [ROOT]
+    new = session.work_tree.untracked() if piece.is_command else []
     return [path for path in new if any(matcher(glob)(path) for glob in globs)]
 
 
-def _hints(checkout: Checkout, memory: Memory, piece: Evidence, passed_on: Oid | None) -> list[Oid]:
+def _hints(session: Session, memory: Memory, piece: Evidence, passed_on: Oid | None) -> list[Oid]:
     """Commits where it is likely to have passed, the most recent first."""
-    seen = [s for s in checkout.sightings.of(memory.id) if s.evidence == piece.digest]
+    seen = [s for s in session.result_log.of(memory.id) if s.evidence == piece.digest]
     return [
         *([passed_on] if passed_on else []),
-        *[sighting.commit for sighting in reversed(seen) if sighting.result is Result.PASS][:5],
+        *[seen.commit for seen in reversed(seen) if seen.result is Result.PASS][:5],
         *anchor_commits(piece),
-        *checkout.memories.written_at(memory.id)[:5],
+        *session.memories.written_at(memory.id)[:5],
     ]

@@ -2,7 +2,7 @@
 
 import re
 
-from dimag.install.clients.config import Config
+from dimag.install.clients.config import ConfigFile
 
 # Teammates without dim run this too. Any other status than 0 would show them an error at each
 # edit, and 2 would block the edit. `cat` takes the input that nothing else has read.
@@ -14,7 +14,7 @@ _TIMEOUT_SECONDS = 30
 _EVENTS = {"SessionStart": {}, "PreToolUse": {"matcher": "Edit|MultiEdit|NotebookEdit|Write"}}
 
 
-def merge(config: Config) -> list[str]:
+def merge(config: ConfigFile) -> list[str]:
     """Add the hooks that are missing. One that the user has adapted is left as it is."""
     hook = {"type": "command", "command": COMMAND, "timeout": _TIMEOUT_SECONDS}
     for event, filters in _EVENTS.items():
@@ -27,7 +27,7 @@ def merge(config: Config) -> list[str]:
     return []
 
 
-def _commands(config: Config, event: str, group: int) -> list[str]:
+def _commands(config: ConfigFile, event: str, group: int) -> list[str]:
     keys = ("hooks", event, group, "hooks")
     lines = []
     for index in range(len(config.get(keys, list) or ())):

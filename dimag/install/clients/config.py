@@ -23,7 +23,7 @@ class Extra(StrEnum):
     MARK = "byte-order mark"
 
 
-class Config(ABC):
+class ConfigFile(ABC):
     mapping_noun: str
 
     def __init__(self, name: str, text: str) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dimag import disk
 from dimag.install.clients import catalogue, claude_hooks, files, server_entry
 from dimag.install.clients.catalogue import Client
-from dimag.install.clients.config import Config
+from dimag.install.clients.config import ConfigFile
 from dimag.install.clients.files import FileChange
 from dimag.model.errors import DimError
 
@@ -26,7 +26,7 @@ def connect(root: Path, name: str, *, dry_run: bool) -> Connection:
     client = catalogue.named(name)
     if _shares_its_file(root, client):
         client = client._replace(folder_variable="")  # The other client would not expand it.
-    merges: dict[str, Callable[[Config], list[str]]] = {
+    merges: dict[str, Callable[[ConfigFile], list[str]]] = {
         client.file: lambda config: server_entry.merge(config, client)
     }
     if client.hooks_file:
@@ -69,7 +69,7 @@ def _write(root: Path, change: FileChange) -> None:
         ) from None
 
 
-def _unreadable(config: Config, client: Client) -> Iterator[str]:
+def _unreadable(config: ConfigFile, client: Client) -> Iterator[str]:
     """What dim has kept, though it makes the client turn the whole file down."""
     for extra in client.rejects:
         if extra in config.extras:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from dimag.install.clients.config import Config, refused
+from dimag.install.clients.config import ConfigFile, refused
 from dimag.install.clients.json_config import JsonConfig
 from dimag.install.clients.toml_config import TomlConfig
 from dimag.model.errors import DimError
@@ -59,6 +59,6 @@ def read(root: Path, name: str) -> str | None:
     raise refused(name, line, "the text is not UTF-8", "Save the file as UTF-8")
 
 
-def parse(name: str, text: str | None) -> Config:
+def parse(name: str, text: str | None) -> ConfigFile:
     kind = TomlConfig if name.endswith(".toml") else JsonConfig
     return kind(name, text or "")

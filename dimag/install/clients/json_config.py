@@ -3,11 +3,11 @@
 import json
 from typing import Any
 
-from dimag.install.clients.config import Config, Keys
-from dimag.install.clients.jsonc import Node, NotJsonError, Parser
+from dimag.install.clients.config import ConfigFile, Keys
+from dimag.install.clients.jsonc import JsonNode, NotJsonError, Parser
 
 
-class JsonConfig(Config):
+class JsonConfig(ConfigFile):
     mapping_noun = "an object"
 
     def put(self, keys: Keys, value: Any) -> None:
@@ -34,7 +34,7 @@ class JsonConfig(Config):
     def _offset(self, keys: Keys) -> int:
         return self._deepest(keys)[0].start
 
-    def _deepest(self, keys: Keys) -> tuple[Node, Keys]:
+    def _deepest(self, keys: Keys) -> tuple[JsonNode, Keys]:
         """The last node on the way that exists, and the rest of the way."""
         node = self._root
         assert node is not None
@@ -42,7 +42,7 @@ class JsonConfig(Config):
             node, keys = node.children[keys[0]], keys[1:]
         return node, keys
 
-    def _add(self, node: Node, label: str, value: Any) -> None:
+    def _add(self, node: JsonNode, label: str, value: Any) -> None:
         """Add a last item. Text is only inserted, and comments stay beside what they describe."""
         closer = node.end - 1
         content_end = len(self.text[:closer].rstrip(" \t\r\n"))
@@ -62,7 +62,7 @@ class JsonConfig(Config):
         else:
             self._splice((at, at, item))
 
-    def _is_laid_out(self, node: Node) -> bool:
+    def _is_laid_out(self, node: JsonNode) -> bool:
         """Whether items go on lines of their own. An empty container does as the file does."""
         if node.last:
             return self._starts_line(node.last[0])
@@ -72,7 +72,7 @@ class JsonConfig(Config):
     def _starts_line(self, offset: int) -> bool:
         return self._before(offset) == self._margin(offset)
 
-    def _item_margin(self, node: Node) -> str:
+    def _item_margin(self, node: JsonNode) -> str:
         if node.last and self._starts_line(node.last[0]):
             return self._margin(node.last[0])
         return self._margin(node.start) + self._step()

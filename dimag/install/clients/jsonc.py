@@ -20,11 +20,11 @@ class NotJsonError(Exception):
 
 
 @dataclass
-class Node:
+class JsonNode:
     value: Any
     start: int
     end: int = 0
-    children: dict[str | int, "Node"] = field(default_factory=dict)
+    children: dict[str | int, "JsonNode"] = field(default_factory=dict)
     """Of two members with one name the later counts, as it does for the clients."""
     last: tuple[int, int] | None = None
     """The span of the last member or element, with its name."""
@@ -37,7 +37,7 @@ class Parser:
         self._at = 0
         self.extras: set[Extra] = set()
 
-    def document(self) -> Node | None:
+    def document(self) -> JsonNode | None:
         """The one value, or None where there are only comments and blanks."""
         root = self._value() if self._peek() else None
         if self._peek():
@@ -56,12 +56,12 @@ class Parser:
         self._at += found
         return found
 
-    def _value(self) -> Node:
+    def _value(self) -> JsonNode:
         first, start = self._peek(), self._at
         if self._take("{"):
-            return self._container(Node({}, start), "}")
+            return self._container(JsonNode({}, start), "}")
         if self._take("["):
-            return self._container(Node([], start), "]")
+            return self._container(JsonNode([], start), "]")
         token = (_STRING if first == '"' else _WORD).match(self._text, start)
         if token is None and first == '"':
             raise NotJsonError(start, "a string is not closed")
@@ -73,9 +73,9 @@ class Parser:
             problem = "a string has a bad escape or a control character"
             raise NotJsonError(start, problem if first == '"' else "a number is too long") from None
         self._at = token.end()
-        return Node(value, start, self._at)
+        return JsonNode(value, start, self._at)
 
-    def _container(self, node: Node, closer: str) -> Node:
+    def _container(self, node: JsonNode, closer: str) -> JsonNode:
         while not self._take(closer):
             if node.last and not node.trailing_comma:
                 raise self._expected(f"',' or '{closer}'")

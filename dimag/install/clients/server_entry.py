@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from dimag.install.clients.catalogue import Client
-from dimag.install.clients.config import Config
+from dimag.install.clients.config import ConfigFile
 
 NAME = "dimag"
 
@@ -12,7 +12,7 @@ _STARTS_DIM = re.compile(r"""(?:^|[\s/"'])dim(?:ag)?["']?\s+mcp(?![\w-])""")
 _ADDRESSES = ("url", "httpUrl", "serverUrl")
 
 
-def merge(config: Config, client: Client) -> list[str]:
+def merge(config: ConfigFile, client: Client) -> list[str]:
     """Add or mend the entry. Returns what the user should know about one that was there."""
     keys, wanted = (client.servers_key, NAME), _entry(client)
     present = config.get(keys, dict)

@@ -5,11 +5,11 @@ import re
 import tomllib
 from typing import Any
 
-from dimag.install.clients.config import Config, Keys, refused
-from dimag.install.clients.toml_outline import Outline, Pair
+from dimag.install.clients.config import ConfigFile, Keys, refused
+from dimag.install.clients.toml_outline import Pair, TomlOutline
 
 
-class TomlConfig(Config):
+class TomlConfig(ConfigFile):
     """Writes bare keys only, and strings, lists of them and flat tables."""
 
     mapping_noun = "a table"
@@ -36,7 +36,7 @@ class TomlConfig(Config):
             found = re.match(r"line (\d+)", place)
             line = int(found[1]) if found else self.text.rstrip().count("\n") + 1
             raise refused(self.name, line, problem[:1].lower() + problem[1:]) from None
-        self._outline = Outline(self.text)
+        self._outline = TomlOutline(self.text)
         return data
 
     def _offset(self, keys: Keys) -> int:

@@ -33,7 +33,7 @@ class Pair(NamedTuple):
     end: int
 
 
-class Outline:
+class TomlOutline:
     """Pairs inside arrays are left out, since no key leads to them."""
 
     def __init__(self, text: str) -> None:

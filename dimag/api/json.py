@@ -1,0 +1,187 @@
+"""The JSON forms of what the API returns. Programs rely on these keys: add, but never change."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from dimag.model.evidence import Evidence, Outcome
+from dimag.model.memory import Memory, Status
+from dimag.model.values import Json, format_time
+
+if TYPE_CHECKING:
+    from dimag.git.changes import Commit
+    from dimag.install.overview import Overview
+    from dimag.model.history import SharedResult
+    from dimag.recall.brief import Brief
+    from dimag.recall.timeline import Event
+    from dimag.review.queue import Item
+    from dimag.session import Assessed
+    from dimag.trust.ledger import Record
+    from dimag.verify.check_change import Affected, ChangeReport
+    from dimag.verify.report import Checked, Report
+    from dimag.verify.why import Explanation
+
+Object = dict[str, Json]
+
+
+def versioned(**content: Json) -> Object:
+    return {"schema": 1, **content}
+
+
+def of_evidence(piece: Evidence) -> Object:
+    return {"type": piece.type, "payload": piece.payload, "label": piece.label}
+
+
+def of_memory(memory: Memory) -> Object:
+    refuted = memory.refuted
+    return {
+        "id": memory.id,
+        "claim": memory.claim,
+        "kind": memory.kind,
+        "level": memory.level,
+        "paths": memory.paths,
+        "symbols": memory.symbols,
+        "evidence": [of_evidence(piece) for piece in memory.evidence],
+        "pinned": memory.pinned,
+        "refuted": refuted and {"reason": refuted.reason, "superseded_by": refuted.superseded_by},
+        "author": memory.author,
+        "source": memory.source,
+        "created": format_time(memory.created),
+        "updated": format_time(memory.written),
+    }
+
+
+def of_assessed(assessed: Assessed) -> Object:
+    found = of_memory(assessed.memory)
+    for piece, item in zip(assessed.memory.evidence, found["evidence"], strict=True):
+        reading = assessed.track.readings.get(piece.digest)
+        item |= {"result": reading and reading.result, "detail": reading and reading.detail}
+    return found | {
+        "status": assessed.status,
+        "confidence": assessed.confidence,
+        "out_of_time": assessed.out_of_time,
+    }
+
+
+def of_memories(found: list[Assessed]) -> Object:
+    return versioned(memories=[of_assessed(item) for item in found])
+
+
+def of_brief(brief: Brief) -> Object:
+    sections = {"guardrails": brief.guardrails, "in_scope": brief.in_scope, "stale": brief.stale}
+    listed = {name: [of_assessed(item) for item in items] for name, items in sections.items()}
+    return versioned(
+        paths=brief.paths, **listed, left_out=brief.left_out, stale_left_out=brief.stale_left_out
+    )
+
+
+def of_outcome(piece: Evidence, outcome: Outcome) -> Object:
+    found = {"result": outcome.result, "detail": outcome.detail, "cached": outcome.cached}
+    return of_evidence(piece) | found
+
+
+def of_checked(checked: Checked) -> Object:
+    memory, before, after, outcomes = checked
+    return {
+        "id": memory.id,
+        "claim": memory.claim,
+        "before": before.status,
+        "status": after.status,
+        "confidence_before": before.confidence,
+        "confidence": after.confidence,
+        "decayed": after.decayed,
+        "evidence": [of_outcome(*pair) for pair in outcomes],
+    }
+
+
+def of_report(report: Report) -> Object:
+    memories = [of_checked(checked) for checked in report.memories]
+    return versioned(head=report.head, summary=report.summary._asdict(), memories=memories)
+
+
+def of_change(report: ChangeReport) -> Object:
+    def listed(findings: list[Affected]) -> list[Object]:
+        return [
+            {"id": memory.id, "claim": memory.claim, "evidence": [of_outcome(*o) for o in outcomes]}
+            for memory, outcomes in findings
+        ]
+
+    return versioned(
+        base=report.base,
+        paths=report.paths,
+        broken=listed(report.broken),
+        already_stale=listed(report.already_stale),
+        unchecked=listed(report.unchecked),
+        reminders=[of_assessed(item) for item in report.reminders],
+    )
+
+
+def of_explanation(explanation: Explanation) -> Object:
+    def of_commit(commit: Commit | None) -> Object | None:
+        return commit and {
+            "id": commit.id,
+            "author": commit.author,
+            "at": format_time(commit.at),
+            "subject": commit.subject,
+        }
+
+    failures = [
+        of_outcome(failure.evidence, failure.outcome)
+        | {
+            "cause": failure.cause,
+            "commit": of_commit(failure.commit),
+            "merge": of_commit(failure.merge),
+            "untestable": failure.untestable,
+            "untracked": failure.untracked,
+            "diff": failure.diff,
+        }
+        for failure in explanation.failures
+    ]
+    return versioned(**of_checked(explanation.checked), failures=failures)
+
+
+def of_item(item: Item) -> Object:
+    from dimag.review.queue import FollowUp, Rival
+
+    found = of_memory(item.memory) | {"id": item.id, "source": item.source}
+    if isinstance(item, FollowUp):
+        failed = [of_evidence(piece) | {"detail": r.cause} for piece, r in item.assessed.failures]
+        return found | {"type": "follow-up", "memory": item.memory.id, "failed": failed}
+    if isinstance(item, Rival):
+        edit = {"field": item.field, "shown": item.shown, "offered": item.edit.value}
+        return found | {"type": "conflict", "memory": item.memory.id, **edit}
+    found["evidence"] = [of_outcome(*pair) for pair in item.outcomes] or found["evidence"]
+    return found | {"type": "refutation" if item.refutes else "proposal", "memory": item.refutes}
+
+
+def of_overview(overview: Overview) -> Object:
+    statuses = [assessed.status for assessed in overview.memories]
+    return versioned(
+        head=overview.head,
+        summary={"total": len(statuses)} | {s.lower(): statuses.count(s) for s in Status},
+        to_review=overview.to_review,
+        to_approve=overview.to_approve,
+        set_aside=overview.set_aside,
+        unpublished=[backlog._asdict() for backlog in overview.remotes],
+        hooks={state.event: state.installed for state in overview.hooks},
+    )
+
+
+def of_event(event: Event) -> Object:
+    return event._asdict() | {"at": format_time(event.at)}
+
+
+def of_shared_result(seen: SharedResult, memory: Memory) -> Object:
+    number = [piece.digest for piece in memory.evidence].index(seen.evidence) + 1
+    return {
+        "evidence": number,
+        "result": seen.result,
+        "commit": seen.commit,
+        "by": seen.by,
+        "at": format_time(seen.at),
+    }
+
+
+def of_record(record: Record) -> Object:
+    approval = record.approval
+    return {"id": approval.digest, **approval._asdict(), "answer": record.answer, "at": record.at}

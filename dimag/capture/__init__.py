@@ -1,1 +1,0 @@
-"""Getting memories in."""

@@ -1,1 +1,0 @@
-"""Proposals from Markdown: the rules of a file, with evidence for what they mention."""

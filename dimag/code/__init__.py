@@ -1,0 +1,1 @@
+"""Reading source code: what it defines, whether it changed, and where it moved."""

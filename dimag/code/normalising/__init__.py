@@ -1,0 +1,23 @@
+"""Code as a list of tokens that a formatter leaves alone.
+
+Digests of these lists are stored. A change to what any rule emits needs a new `anchors.VERSION`.
+"""
+
+from collections.abc import Iterable
+
+from dimag.code.nodes import Node
+from dimag.code.normalising import compiled, javascript, python
+from dimag.code.normalising.walk import Rule, Tokens, walk
+
+_RULES: dict[str, Rule] = {
+    "python": python.rewrite,
+    "javascript": javascript.rewrite,
+    "go": compiled.rewrite_go,
+    "rust": compiled.rewrite_rust,
+    "java": compiled.rewrite_java,
+    "c": compiled.rewrite_c,
+}
+
+
+def tokens(nodes: Iterable[Node], family: str) -> Tokens:
+    return walk(nodes, _RULES[family])

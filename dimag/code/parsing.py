@@ -1,0 +1,115 @@
+"""One parsed file: its definitions, and how far the parse can be believed."""
+
+import ast
+import re
+import warnings
+from bisect import bisect_left
+from typing import NamedTuple
+
+from dimag.code import directives, normalising, similarity
+from dimag.code.definitions import Definition, definitions_in
+from dimag.code.languages import Language, parser_for
+from dimag.code.nodes import Node
+from dimag.code.normalising.walk import END
+from dimag.model.values import digest
+
+_TINY_TOKENS = 10
+_WORD = re.compile(rb"[\w$\x80-\xff]+")
+# Nearly every definition has these, so they show no kinship.
+_COMMON_WORDS = frozenset("self cls this None null nil int str string void err error".split())
+
+
+class Outline(NamedTuple):
+    """What is kept of a file once its tree has been dropped."""
+
+    definitions: list[Definition]
+    flaws: list[tuple[int, int]]
+    """The first and last line of each stretch that the grammar could not read."""
+    flawed_words: frozenset[str]
+    """The words on those lines, any of which may be a definition that was missed."""
+    is_broken: bool
+    """The file is known to be invalid, so nothing in it is believed."""
+
+
+class Fingerprint(NamedTuple):
+    digest: str
+    sketch: str
+    is_tiny: bool
+    """So small, like `TIMEOUT = 30`, that another file may have the same by chance."""
+
+
+class ParsedFile:
+    def __init__(self, source: bytes, language: Language) -> None:
+        self._family = language.family
+        source = directives.respelled(source) if language.family == "c" else source
+        self._breaks = [match.start() for match in re.finditer(b"\n", source)]
+        root = _parse(source, language)
+        self._found = definitions_in(root, language.family)
+        definitions = [
+            Definition(
+                it.name,
+                it.kind,
+                self._line(it.at.start_byte),
+                self._line(it.code[0].start_byte),
+                self._line(it.code[-1].end_byte - 1),
+                it.bare,
+            )
+            for it in self._found
+        ]
+        flaws = [
+            (self._line(node.start_byte), self._line(max(node.start_byte, node.end_byte - 1)))
+            for node in _errors(root)
+        ]
+        invalid = _invalid_python_line(source, flaws) if language.family == "python" else None
+        flaws = [(invalid, invalid)] if invalid else flaws
+        lines = source.split(b"\n") if flaws else []
+        unread = lines if invalid else {line for a, b in flaws for line in lines[a - 1 : b]}
+        words = {word.decode(errors="replace") for line in unread for word in _WORD.findall(line)}
+        self.outline = Outline(definitions, flaws, frozenset(words), bool(invalid))
+
+    def fingerprint(self, name: str) -> Fingerprint:
+        """Of all the definitions of a name, in their order."""
+        nodes = [node for it in self._found if it.name == name for node in it.code]
+        # `typedef struct A {...} A` defines one name twice with the same code.
+        tokens = normalising.tokens(dict.fromkeys(nodes), self._family)
+        words = tokens.words - _COMMON_WORDS - set(name.split("."))
+        is_tiny = len(tokens.all) - tokens.all.count(END) <= _TINY_TOKENS
+        return Fingerprint(digest(tokens.all), similarity.sketch(words), is_tiny)
+
+    def _line(self, offset: int) -> int:
+        return bisect_left(self._breaks, offset) + 1
+
+
+def _parse(source: bytes, language: Language) -> Node:
+    roots = []
+    for grammar in language.grammars:
+        # Some grammars want a line break after the last directive or declaration.
+        roots.append(parser_for(grammar).parse(source + b"\n").root_node)
+        if not roots[-1].has_error:
+            return roots[-1]
+    return roots[0]
+
+
+def _errors(root: Node) -> list[Node]:
+    errors, pending = [], [root] if root.has_error else []
+    while pending:
+        node = pending.pop()
+        flawed = [] if node.is_error else [child for child in node.children if child.has_error]
+        pending += reversed(flawed)
+        if not flawed:
+            errors.append(node)
+    return errors
+
+
+def _invalid_python_line(source: bytes, flaws: list[tuple[int, int]]) -> int | None:
+    """Python's own parser gives a second opinion. It runs nothing."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(source)
+    except IndentationError as error:
+        # The grammar forgives these, and would put statements in the wrong block.
+        return error.lineno or 1
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        # If the grammar reads it, this may be the syntax of a newer Python than ours.
+        return flaws[0][0] if flaws else None
+    return None

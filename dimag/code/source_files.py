@@ -1,0 +1,147 @@
+"""A snapshot's files, read and parsed once however many checks look at them."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
+from typing import Generic, TypeVar
+
+from dimag.code.definitions import Definition
+from dimag.code.languages import Language, family_of, language_of
+from dimag.code.parsing import Fingerprint, Outline, ParsedFile
+from dimag.git import changes
+from dimag.git.snapshot import CommitSnapshot, Snapshot
+from dimag.git.trees import Entry
+from dimag.model.errors import UnreadableError
+from dimag.model.paths import ROOT
+from dimag.model.values import Oid
+
+T = TypeVar("T")
+
+_RECENT_CHANGES = 50
+_SOURCE_BYTES = 64 << 20
+_PARSED_BYTES = 2 << 20  # of source: a tree is tens of times larger
+
+
+class _Recent(Generic[T]):
+    """The most recently used values, up to a total weight."""
+
+    def __init__(self, limit: int) -> None:
+        self._room = limit
+        self._kept: OrderedDict[Hashable, tuple[T, int]] = OrderedDict()
+
+    def get(self, key: Hashable, make: Callable[[], tuple[T, int]]) -> T:
+        if key not in self._kept:
+            self._kept[key] = make()
+            self._room -= self._kept[key][1]
+        self._kept.move_to_end(key)
+        while self._room < 0 and len(self._kept) > 1:
+            self._room += self._kept.popitem(last=False)[1][1]
+        return self._kept[key][0]
+
+
+class SourceFiles:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._sources = _Recent[bytes](_SOURCE_BYTES)
+        self._trees = _Recent[ParsedFile](_PARSED_BYTES)
+        self._entries: dict[str, Entry] = {}
+        self._outlines: dict[tuple[str, Language], Outline] = {}
+        self._fingerprints: dict[tuple[str, Language, str], Fingerprint] = {}
+
+    def earlier(self, path: str) -> Iterator["SourceFiles"]:
+        """The last commit, then the one before each recent change to a file, as far as known."""
+        repo, tip = self.snapshot.repo, self.snapshot.commit
+        # A partial clone would fetch every old file from its remote.
+        if not tip or repo.is_partial:
+            return
+        yield self._at(tip)
+        for commit in changes.last_changes(repo, tip, path, _RECENT_CHANGES):
+            if parent := repo.resolve(f"{commit}^"):
+                yield self._at(parent)
+
+    def has(self, path: str) -> bool:
+        """Whether it is a regular tracked file. A symlink is never followed."""
+        if path not in self._entries:
+            entry = self.snapshot.under(path).get(path)
+            if entry and entry.is_file:
+                self._entries[path] = entry
+        return path in self._entries
+
+    def source(self, path: str) -> bytes:
+        def read() -> tuple[bytes, int]:
+            content = self.snapshot.read(path, self._entries[path])
+            if content.startswith((b"\xff\xfe", b"\xfe\xff")):
+                content = content.decode("utf-16", errors="replace").encode()
+            return content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n"), len(content)
+
+        return self._sources.get(self._entries[path].oid, read)
+
+    def lines(self, path: str) -> list[str]:
+        return self.source(path).decode(errors="surrogateescape").removesuffix("\n").split("\n")
+
+    def is_text(self, path: str) -> bool:
+        return b"\0" not in self.source(path)[:8000]
+
+    def outline(self, path: str) -> Outline:
+        if (key := self._key(path)) not in self._outlines:
+            self._outlines[key] = self._parsed(path).outline
+        return self._outlines[key]
+
+    def fingerprint(self, path: str, name: str) -> Fingerprint:
+        if (key := (*self._key(path), name)) not in self._fingerprints:
+            self._fingerprints[key] = self._parsed(path).fingerprint(name)
+        return self._fingerprints[key]
+
+    def find(self, name: str) -> list[tuple[str, Definition]]:
+        """Every definition whose qualified name is `name` or ends in `.name`."""
+        name = dotted(name)
+        return [
+            (path, definition)
+            for path in self.mentioning([last_word(name)], family_of)
+            if not self.outline(path).is_broken
+            for definition in self.outline(path).definitions
+            if is_called(definition, name)
+        ]
+
+    def mentioning(self, words: Sequence[str], wanted: Callable[[str], object]) -> Iterator[str]:
+        """The wanted text files that have any of the words. Far cheaper than parsing them."""
+        needles = [word.encode(errors="replace") for word in words]
+        for path, entry in self.snapshot.under(ROOT).items():
+            if entry.is_file and wanted(path):
+                self._entries[path] = entry
+                # One oversized file must not end every search.
+                with suppress(UnreadableError):
+                    source = self.source(path)
+                    if any(needle in source for needle in needles) and self.is_text(path):
+                        yield path
+
+    def _at(self, commit: Oid) -> "SourceFiles":
+        return SourceFiles(CommitSnapshot(self.snapshot.repo, commit))
+
+    def _key(self, path: str) -> tuple[str, Language]:
+        language = language_of(path)
+        if not language:
+            raise UnreadableError(f"dim has no grammar for {path}")
+        return self._entries[path].oid, language
+
+    def _parsed(self, path: str) -> ParsedFile:
+        def parse() -> tuple[ParsedFile, int]:
+            source = self.source(path)
+            return ParsedFile(source, self._key(path)[1]), len(source)
+
+        return self._trees.get(self._key(path), parse)
+
+
+def dotted(name: str) -> str:
+    """A name as it is stored: `Cart::operator ==` becomes `Cart.operator==`."""
+    return "".join(name.split()).replace("::", ".")
+
+
+def last_word(name: str) -> str:
+    """A part of the name that any file defining it must spell out."""
+    last = name.rpartition(".")[2].lstrip("~#")
+    return "operator" if last.startswith("operator") else last
+
+
+def is_called(definition: Definition, name: str) -> bool:
+    return definition.name == name or definition.name.endswith(f".{name}")

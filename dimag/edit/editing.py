@@ -1,0 +1,94 @@
+"""Writing and changing memories."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from dimag.edit import advice
+from dimag.edit.draft import Draft
+from dimag.model.document import Document
+from dimag.model.errors import DimError
+from dimag.model.evidence import Evidence
+from dimag.model.memory import Memory
+from dimag.model.values import Json
+from dimag.session import Session
+from dimag.store.document_store import Lookup
+from dimag.trust.approval import Approval
+from dimag.trust.ledger import Answer, LedgerError
+
+
+class Move(NamedTuple):
+    """Evidence before and after it was re-anchored, and the change that this accepted."""
+
+    old: Evidence
+    new: Evidence
+    diff: str
+
+
+class Written(NamedTuple):
+    memory: Memory
+    changed: bool = True
+    notes: Sequence[str] = ()
+    """Advice for whoever wrote it."""
+    moves: Sequence[Move] = ()
+
+
+def remember(session: Session, draft: Draft, *, source: str, approve_commands: bool) -> Written:
+    document = draft.document(session.stamp(), source)
+    session.memories.add([document], f"Remember {document.id[:8]}")
+    if approve_commands:
+        approve(session, draft.evidence)
+    notes = advice.on_evidence(draft.evidence, session)
+    return Written(session.index.find(document.id), notes=notes)
+
+
+def refute(
+    session: Session, memory: Memory, reason: str | None, successor: Memory | None
+) -> Written:
+    if successor and successor.id == memory.id:
+        raise DimError("a memory cannot supersede itself", "Name the memory that replaces it.")
+    given = {"reason": reason and reason.strip(), "superseded_by": successor and successor.id}
+    details = {name: value for name, value in given.items() if value}
+    return edit(
+        session, memory, "Refute", lambda old: {"refuted": (old.get("refuted") or {}) | details}
+    )
+
+
+def mark(session: Session, memory: Memory, verb: str, **values: Json) -> Written:
+    return edit(session, memory, verb, lambda _: values)
+
+
+def approve(session: Session, pieces: Sequence[Evidence]) -> None:
+    """The memory is already safe, so a ledger that cannot be written is only a warning."""
+    approvals = [Approval.of(piece, session.repo.root) for piece in pieces if piece.is_command]
+    try:
+        session.ledger.answer(approvals, Answer.APPROVED)
+    except LedgerError as error:
+        session.warn(f"{error.message}. {error.hint}")
+
+
+def edit(
+    session: Session,
+    memory: Memory,
+    verb: str,
+    values: Callable[[Document], Mapping[str, Json]],
+    renewed: Sequence[str] = (),
+) -> Written:
+    def change(find: Lookup) -> list[Document]:
+        document = find(memory.id)
+        if document is None:
+            raise DimError(f"memory {memory.short_id} is gone", "`dim list` shows the rest.")
+        different = {
+            name: value
+            for name, value in values(document).items()
+            if name in renewed or not _says(document, name, value)
+        }
+        return [document.edit(different, session.stamp())] if different else []
+
+    changed = session.memories.write(f"{verb} {memory.short_id}", change)
+    return Written(session.index.find(memory.id, forgotten=True), changed)
+
+
+def _says(document: Document, name: str, value: Json) -> bool:
+    """Whether every concurrent edit of a field already has this value."""
+    held = [edit.value for edit in document.fields.get(name, ())]
+    return all(item == value for item in held) if held else value in (None, False)

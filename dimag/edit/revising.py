@@ -1,0 +1,99 @@
+"""`dim update`: changing a memory's claim, evidence or scope."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dimag.edit import advice
+from dimag.edit.draft import classify, clean_claim, scope, scope_paths
+from dimag.edit.editing import Move, Written, approve, edit
+from dimag.evidence import registry
+from dimag.evidence.renames import renamed
+from dimag.model import schema
+from dimag.model.document import Document
+from dimag.model.errors import DimError
+from dimag.model.evidence import Evidence
+from dimag.model.memory import Kind, Memory
+from dimag.model.text import count
+from dimag.model.values import Json
+from dimag.session import Session
+from dimag.verify.relevant_diff import since_it_held
+
+
+class Revision(NamedTuple):
+    """What to change, as someone typed it. None leaves a part as it is."""
+
+    claim: str | None = None
+    kind: str | None = None
+    level: str | None = None
+    paths: Sequence[str] | None = None
+    symbols: Sequence[str] | None = None
+    add: Sequence[str] = ()
+    remove: Sequence[int] = ()
+    reanchor: bool = False
+
+
+def revise(
+    session: Session, memory: Memory, revision: Revision, *, approve_commands: bool
+) -> Written:
+    if revision.paths is not None:
+        revision = revision._replace(paths=scope_paths(revision.paths, session.context))
+    added = [registry.prepare(text, session.context) for text in revision.add]
+    for number in revision.remove:
+        if not 1 <= number <= len(memory.evidence):
+            raise DimError(
+                f"there is no evidence {number}: the memory has "
+                + count(len(memory.evidence), "piece"),
+                f"`dim show {memory.short_id}` numbers them.",
+            )
+    removed = [memory.evidence[number - 1] for number in revision.remove]
+    kept = [piece for piece in memory.evidence if piece not in removed]
+    moves = _reanchored(memory, kept, session) if revision.reanchor else []
+    if revision.reanchor and revision.paths is None:
+        followed = tuple(renamed(path, session.context) or path for path in memory.paths)
+        revision = revision._replace(paths=followed if followed != memory.paths else None)
+
+    def values(document: Document) -> dict[str, Json]:
+        found = _wording(memory, revision)
+        found |= {schema.evidence_field(piece): None for piece in removed}
+        for old, new, _ in moves:
+            number = (document.get(schema.evidence_field(old)) or {}).get("n", 0)
+            found[schema.evidence_field(old)] = None
+            found[schema.evidence_field(new)] = schema.evidence_value(new, number)
+        return found | schema.evidence_values(added, after=document)
+
+    # Attesting again changes no value, but it is a new attestation.
+    renewed = [schema.evidence_field(e) for e in added if e.type == "HUMAN_ATTESTED"]
+    written = edit(session, memory, "Update", values, renewed)
+    if approve_commands:
+        approve(session, added)
+    notes = advice.on_evidence(added, session)
+    if revision.reanchor and not moves:
+        notes.append("no evidence has an anchor that needs moving")
+    if memory.refuted:
+        notes.append(f"it stays refuted; `dim refute --undo {memory.short_id}` takes that back")
+    return written._replace(notes=notes, moves=moves)
+
+
+def _reanchored(memory: Memory, pieces: Sequence[Evidence], session: Session) -> list[Move]:
+    context, state, moves = session.context, session.states([memory])[memory.id], []
+    for old in pieces:
+        if moved := registry.type_named(old.type).reanchor(old, context):
+            new = Evidence(old.type, moved.payload, old.label, moved.anchor)
+            if new.digest != old.digest:
+                moves.append(Move(old, new, since_it_held(old, state, context)))
+    return moves
+
+
+def _wording(memory: Memory, revision: Revision) -> dict[str, Json]:
+    values: dict[str, Json] = {}
+    if revision.claim is not None:
+        values["claim"] = clean_claim(revision.claim)
+    if revision.kind is not None or revision.level is not None:
+        stays = revision.kind is not None and Kind.parse(revision.kind) is memory.kind
+        values |= classify(revision.kind, revision.level or (memory.level if stays else None))
+    if revision.paths is not None or revision.symbols is not None:
+        values["scope"] = scope(
+            memory.paths if revision.paths is None else revision.paths,
+            memory.symbols if revision.symbols is None else revision.symbols,
+        )
+    return values

@@ -1,0 +1,66 @@
+"""What a check is given to do its work."""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from dimag.git.ancestry import Ancestry
+from dimag.git.snapshot import CommitSnapshot, Snapshot
+from dimag.model.values import Oid
+from dimag.trust.gate import Gate
+
+if TYPE_CHECKING:
+    from dimag.code.source_files import SourceFiles
+
+T = TypeVar("T")
+
+
+class CheckContext:
+    """The code that evidence is written about, or checked against."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        gate: Callable[[], Gate],
+        *,
+        prefix: str = "",
+        folder: Path | None = None,
+    ) -> None:
+        self.snapshot = snapshot
+        self.repo = snapshot.repo
+        self.prefix = prefix
+        """The folder that typed paths start from."""
+        self.folder = folder or snapshot.repo.root
+        """Where the snapshot's files are on disk, for commands to run in."""
+        self._gate = gate
+        self._shared: dict[Hashable, Any] = {}
+
+    @cached_property
+    def gate(self) -> Gate:
+        return self._gate()
+
+    @cached_property
+    def ancestry(self) -> Ancestry:
+        return Ancestry(self.repo, self.snapshot.commit)
+
+    @cached_property
+    def sources(self) -> "SourceFiles":
+        from dimag.code.source_files import SourceFiles
+
+        return SourceFiles(self.snapshot)
+
+    def shared(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Work that several checks need is done once."""
+        if key not in self._shared:
+            self._shared[key] = make()
+        value: T = self._shared[key]
+        return value
+
+    def at(self, commit: Oid) -> Snapshot:
+        return self.shared(("at", commit), lambda: CommitSnapshot(self.repo, commit))
+
+    def renames_since(self, commit: Oid) -> dict[str, str]:
+        from dimag.git.changes import renames
+
+        return self.shared(("renames", commit), lambda: renames(commit, self.snapshot))

@@ -1,0 +1,51 @@
+"""What every type of evidence can do."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from dimag.evidence.context import CheckContext
+from dimag.model.evidence import Evidence, Outcome, Result
+from dimag.model.values import Json
+
+
+class Prepared(NamedTuple):
+    payload: str
+    anchor: Mapping[str, Json] = {}
+
+
+class Excerpt(NamedTuple):
+    path: str
+    line: int
+    text: str
+
+
+class EvidenceType:
+    form = "TYPE:payload"
+    is_anchored = False
+    """Whether it means nothing without the anchor that `prepare` gives it."""
+
+    def prepare(self, payload: str, context: CheckContext) -> Prepared:
+        """Refuse a payload that is mistaken, and resolve one that is not."""
+        return Prepared(payload)
+
+    def announce(self, evidence: Evidence, context: CheckContext) -> None:
+        """Hear of each coming check before any starts, so that they can share their work."""
+
+    def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
+        return Outcome(Result.UNKNOWN, "this type of evidence needs a newer dim")
+
+    def reanchor(self, evidence: Evidence, context: CheckContext) -> Prepared | None:
+        """The same evidence about the code as it is now, if this type has an anchor to move."""
+        return None
+
+    def paths(self, evidence: Evidence) -> list[str]:
+        """The paths or globs that it is known to be about."""
+        return []
+
+    def pattern(self, evidence: Evidence) -> str | None:
+        """A regex for the lines that it is about."""
+        return None
+
+    def excerpt(self, evidence: Evidence, context: CheckContext) -> Excerpt | None:
+        """For evidence about part of a file: that part as it is in this context, changed or not."""
+        return None

@@ -1,0 +1,80 @@
+"""Finding the code for a type of evidence, and the calls that work on any type."""
+
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
+
+from dimag.evidence.context import CheckContext
+from dimag.evidence.protocol import EvidenceType
+from dimag.model.errors import DimError, FormatError, UnreadableError
+from dimag.model.evidence import Evidence, Outcome, Result
+from dimag.model.paths import is_inside
+from dimag.model.text import did_you_mean
+
+TYPES = (
+    "STATIC_CHECK",
+    "COMMIT_REF",
+    "TEST_RESULT",
+    "EXEC_TRACE",
+    "HUMAN_ATTESTED",
+    "TICKET_REF",
+    "PATH_EXISTS",
+    "CONTAINS",
+    "ABSENT",
+    "SYMBOL",
+    "CODE_REF",
+)
+
+
+@cache
+def type_named(name: str) -> EvidenceType:
+    """Each type is imported on first use. One from a later release gets the defaults."""
+    if name not in TYPES:
+        return EvidenceType()
+    found: EvidenceType = import_module(f"dimag.evidence.types.{name.lower()}").TYPE
+    return found
+
+
+def parse(text: str) -> Evidence:
+    """Split `TYPE:payload`, without yet looking at the payload."""
+    typed, colon, payload = text.partition(":")
+    name = typed.strip().upper().replace("-", "_")
+    if name not in TYPES:
+        problem = f"unknown evidence type '{typed}'" if colon else f"'{text}' is not TYPE:payload"
+        raise DimError(
+            problem,
+            f"{did_you_mean(name, list(TYPES))}Write TYPE:payload, such as "
+            f"PATH_EXISTS:setup.py. The types are {', '.join(TYPES)}.",
+        )
+    if not payload.strip():
+        what = "command" if Evidence(name, "").is_command else "payload"
+        raise DimError(f"{name} has an empty {what}", f"Write it as {type_named(name).form}.")
+    if "\0" in payload:
+        raise DimError(f"{name} holds a NUL character", "Remove it.")
+    return Evidence(name, payload.strip())
+
+
+def prepare(text: str, context: CheckContext, label: str | None = None) -> Evidence:
+    """Turn what a user wrote into evidence to store, or refuse it. Nothing is run."""
+    typed = parse(text)
+    payload, anchor = type_named(typed.type).prepare(typed.payload, context)
+    return Evidence(typed.type, payload, label, anchor)
+
+
+def announce(evidence: Evidence, context: CheckContext) -> None:
+    with suppress(UnreadableError, FormatError):  # `check` will report it.
+        type_named(evidence.type).announce(evidence, context)
+
+
+def paths(evidence: Evidence) -> list[str]:
+    try:
+        return [path for path in type_named(evidence.type).paths(evidence) if is_inside(path)]
+    except FormatError:
+        return []
+
+
+def check(evidence: Evidence, context: CheckContext) -> Outcome:
+    try:
+        return type_named(evidence.type).check(evidence, context)
+    except (UnreadableError, FormatError) as error:
+        return Outcome(Result.UNKNOWN, error.message)

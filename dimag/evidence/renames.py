@@ -1,0 +1,45 @@
+"""Where a path that is gone has been renamed to."""
+
+from collections.abc import Mapping
+
+from dimag.evidence.context import CheckContext
+from dimag.git import changes
+from dimag.model.paths import fixed_part, is_under
+
+_MAX_HOPS = 8
+
+
+def destination(path: str, renames: Mapping[str, str]) -> str | None:
+    """A folder went wherever most of its files did."""
+    if path in renames:
+        return renames[path]
+    folders = [
+        new.removesuffix(old[len(path) :])
+        for old, new in renames.items()
+        if is_under(old, path) and new.endswith(old[len(path) :])
+    ]
+    return max(folders, key=folders.count, default=None)
+
+
+def renamed(glob: str, context: CheckContext) -> str | None:
+    """Follow a path, or a glob's folder, through staged and committed renames."""
+    start = path = fixed_part(glob)
+    tip = context.snapshot.commit
+    if tip is None or context.snapshot.under(start):
+        return None
+    for _ in range(_MAX_HOPS):
+        if context.at(tip).tracks(path):
+            renames = context.renames_since(tip)
+        else:
+            renames = changes.renames_at_deletion(context.repo, tip, path)
+        if not (place := destination(path, renames)):
+            return None
+        path = place
+        if context.snapshot.under(path):
+            return path + glob[len(start) :]
+    return None
+
+
+def whereabouts(glob: str, context: CheckContext) -> str:
+    place = renamed(glob, context)
+    return f"{glob} was renamed to {place}" if place else f"no tracked file matches {glob}"

@@ -1,0 +1,27 @@
+"""SYMBOL: a name is still defined, in its file or where it moved."""
+
+from dimag.evidence import named_code
+from dimag.evidence.anchored_code import CodeEvidence, Target
+from dimag.evidence.context import CheckContext
+from dimag.evidence.protocol import Prepared
+from dimag.model.errors import DimError
+from dimag.model.evidence import Evidence
+
+
+class Symbol(CodeEvidence):
+    form = "SYMBOL:path::Name"
+    minds_changes = False
+
+    def prepare(self, payload: str, context: CheckContext) -> Prepared:
+        if "::" not in payload:
+            raise DimError(
+                f"'{payload}' is not path::Name",
+                "Write it as SYMBOL:src/cart.py::Cart.total, with two colons before the name.",
+            )
+        return named_code.prepare(payload, context)
+
+    def target(self, evidence: Evidence) -> Target:
+        return named_code.NamedCode(evidence)
+
+
+TYPE = Symbol()

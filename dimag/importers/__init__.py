@@ -1,0 +1,1 @@
+"""Bringing memories in from records, Markdown and reverts."""

@@ -1,0 +1,1 @@
+"""Instruction files: from Markdown to rules, and from what those mention to evidence."""

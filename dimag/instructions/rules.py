@@ -1,0 +1,287 @@
+"""Cutting a Markdown file into rules that each stand on their own."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode as Node
+
+from dimag.instructions import fences, kinds, mentions, prose, samples, trees
+from dimag.instructions.fences import Content
+from dimag.instructions.mentions import Form, Mention
+from dimag.model.words import words
+
+_SIZE = 300
+"""The characters that a rule is cut down to, where its sentences allow."""
+_SHORT = 160
+_LISTS = ("bullet_list", "ordered_list")
+_CODE = ("fence", "code_block")
+_ABOUT_THE_FILE = re.compile(
+    r"(?:this|the following) (?:file|document|guide|section|page) (?:provides|contains|describes"
+    r"|gives|helps|explains|outlines|covers|defines|is (?:a|the|for)\b)"
+    r"|(?:last updated|date|audience):|welcome to",
+    re.I,
+)
+_CONTENTS = re.compile(r"(?i)(?:table of )?contents")
+# A lone tag would make Markdown take all that it wraps for HTML.
+_LONE_TAG = re.compile(r"(?m)^</?[A-Za-z][\w-]*(?: [^<>\n]*)?>[ \t]*$")
+_SUMMARY = re.compile(r"(?m)^(?:<details>)?<summary>(.*)</summary>[ \t]*$")
+
+
+@dataclass
+class Rule:
+    text: str
+    line: int
+    headings: tuple[str, ...]
+    leads: tuple[str, ...] = ()
+    """The phrases that introduce the lists that it is in."""
+    mentions: list[Mention] = field(default_factory=list)
+    is_minor: bool = False
+    """Worth proposing only if it refers to the code."""
+    is_command: bool = False
+
+
+class _Lead(NamedTuple):
+    text: str
+    line: int
+
+
+def rules_in(body: str) -> list[Rule]:
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    reader, body = _RuleCutter(), samples.blanked(body)
+    reader.blocks(Node(parser.parse(_LONE_TAG.sub("", _SUMMARY.sub(r"**\1**", body)))).children, ())
+    reader.flush()
+    return reader.rules
+
+
+class _RuleCutter:
+    def __init__(self) -> None:
+        self.rules: list[Rule] = []
+        self._headings: list[tuple[int, str]] = []
+        self._unplaced: list[_Lead] = []
+        """Headings and lead-ins, whose mentions go to the next rule."""
+
+    def add(
+        self, text: str, line: int, leads: tuple[str, ...], found: list[Mention] | None = None
+    ) -> Rule:
+        inherited = [it for lead in self._unplaced for it in mentions.in_prose(lead.text)]
+        own = mentions.in_prose(text) if found is None else found
+        headings = tuple(title for _, title in self._headings)
+        is_directed = any(map(kinds.is_directive, (headings + leads)[-1:]))
+        instructs = is_directed or kinds.is_imperative(text) or kinds.has_order(text)
+        is_slight = len(words(text)) < (2 if leads else 3) and not instructs
+        is_contents = any(map(_CONTENTS.fullmatch, headings[-1:] + leads))
+        is_minor = is_slight or is_contents or bool(_ABOUT_THE_FILE.match(text))
+        self._unplaced = []
+        self.rules.append(Rule(text, line, headings, leads, own + inherited, is_minor))
+        return self.rules[-1]
+
+    def flush(self) -> None:
+        """A heading with nothing under it is all there is to say."""
+        if self._unplaced:
+            last = self._unplaced.pop()
+            self.add(last.text, last.line, ()).is_minor = not kinds.has_order(last.text)
+
+    def blocks(self, nodes: Sequence[Node], leads: tuple[str, ...], *, item: bool = False) -> None:
+        waiting = list(nodes)[::-1]
+        while waiting:
+            node = waiting.pop()
+            if node.type == "heading":
+                self._heading(int(node.tag[1]), prose.plain(node), _line(node))
+            elif node.type != "paragraph":
+                self._block(node, leads)
+            elif not item and not leads and waiting and _is_title(node):
+                self._heading(7, prose.plain(node), _line(node))
+            elif waiting and _introduces(prose.plain(node), waiting[-1], item=item):
+                self._introduced(_Lead(prose.plain(node), _line(node)), waiting.pop(), leads)
+            else:
+                self._paragraph(prose.plain(node), _line(node), leads)
+
+    def _heading(self, level: int, title: str, line: int) -> None:
+        if self._headings and self._headings[-1][0] >= level:
+            self.flush()
+        title = re.sub(r"^(?:\d+(?:\.\d+)*[.)] +|[^\w`]+)", "", title).rstrip(": ")
+        self._headings = [*(it for it in self._headings if it[0] < level), (level, title)]
+        self._unplaced.append(_Lead(title, line))
+
+    def _block(self, node: Node, leads: tuple[str, ...]) -> None:
+        if node.type in _LISTS:
+            for item in node.children:
+                self.blocks(item.children, leads, item=True)
+        elif node.type == "blockquote":
+            self.blocks(node.children, leads, item=True)
+        elif node.type == "table":
+            self._table(node, leads)
+        elif node.type in _CODE:
+            self._fence(node, leads)
+        elif node.type == "html_block":
+            text = re.sub(r"(?s)<!--.*?(?:-->|\Z)|<(script|style)\b.*?</\1>", "", node.content)
+            text = re.sub(r"<[^<>]*>", " ", re.sub(r"</?code>", "`", text))
+            self._paragraph(" ".join(text.split()), _line(node), leads)
+
+    def _paragraph(self, text: str, line: int, leads: tuple[str, ...]) -> None:
+        # The later parts of "Label: a long text" are about the same thing.
+        label = re.match(r"([^:.]{3,40}): ", prose.without_spans(text))
+        for number, passage in enumerate(prose.passages(text, _SIZE)):
+            more = (text[: label.end(1)],) if label and number else ()
+            self.add(passage, line, leads + more)
+
+    def _introduced(self, lead: _Lead, node: Node, leads: tuple[str, ...]) -> None:
+        *earlier, last = prose.passages(lead.text, _SIZE)
+        self._paragraph(" ".join(earlier), lead.line, leads)
+        opening = last.rstrip(".:")
+        if (whole := _in_a_line(node)) and len(opening + whole) <= _SIZE * 4 // 3:
+            found = mentions.in_prose(last) + (
+                _in_code(node) if node.type in _CODE else mentions.in_prose(whole)
+            )
+            rule = self.add(f"{opening}: {whole}", lead.line, leads, found)
+            rule.is_command = node.type in _CODE and _content(node) is Content.COMMANDS
+        elif node.type in _CODE and _content(node) is Content.EXAMPLE:
+            rule = self.add(f"{opening}.", lead.line, leads)
+            rule.mentions += _in_code(node)
+            rule.is_minor |= len(words(opening)) < 5 and not kinds.has_order(opening)
+        else:
+            *before, phrase = prose.sentences(last)
+            self._paragraph(" ".join(before), lead.line, leads)
+            # Its items quote only the end of a long one.
+            if len(phrase) > (_SHORT if phrase.endswith(":") else _SHORT // 2):
+                self.add(phrase, lead.line, leads)
+            else:
+                self._unplaced.append(_Lead(phrase, lead.line))
+            self._block(node, (*leads, phrase.rstrip(".:")))
+
+    def _fence(self, node: Node, leads: tuple[str, ...]) -> None:
+        first, content = _line(node) + (node.type == "fence"), _content(node)
+        if content is Content.TREE:
+            self._tree(trees.entries(node.content.splitlines()), first, leads)
+        elif content is Content.COMMANDS:
+            for step in fences.steps(node.content):
+                text = _shortened(_said(step))
+                self.add(text, first + step.row, leads, _in_step(step)).is_command = True
+        elif self.rules and not self._unplaced:
+            self.rules[-1].mentions += _in_code(node)
+        else:
+            text = (
+                f"For example: {prose.quoted(_shortened(' '.join(node.content.split()), _SHORT))}"
+            )
+            self.add(text, first, leads, _in_code(node)).is_minor = True
+
+    def _tree(self, entries: list[trees.TreeRow], first: int, leads: tuple[str, ...]) -> None:
+        """An entry with a remark is a rule. Those without make one for each folder."""
+        bare: dict[str, list[trees.TreeRow]] = {}
+        for entry in entries:
+            if entry.remark:
+                text = f"{prose.quoted(entry.path)}: {entry.remark}"
+                found = [_place(entry), *mentions.in_prose(entry.remark)]
+                self.add(text, first + entry.row, leads, found)
+            else:
+                bare.setdefault(entry.folder, []).append(entry)
+        for folder, inside in bare.items():
+            listed = ", ".join(prose.quoted(entry.name) for entry in inside)
+            text = f"{prose.quoted(folder) if folder else 'The layout'} has {listed}."
+            rule = self.add(_shortened(text), first + inside[0].row, leads, [*map(_place, inside)])
+            rule.is_minor = True
+
+    def _table(self, node: Node, leads: tuple[str, ...]) -> None:
+        head, *rows = (row for part in node.children for row in part.children)
+        titles = [prose.plain(cell) for cell in head.children]
+        firsts = [row.children[0].children[0].content.replace("`", "") for row in rows]
+        is_tree = any(re.search("[├└]", first) for first in firsts)
+        drawn = {entry.row: entry for entry in trees.entries(firsts)} if is_tree else {}
+        for number, row in enumerate(rows):
+            subject, *cells = map(prose.plain, row.children)
+            pairs = [(title, cell) for title, cell in zip(titles[1:], cells, strict=False) if cell]
+            named = len(titles) > 2 or kinds.has_order(" ".join(titles[1:]))
+            rest = "; ".join(
+                f"{title}: {cell}" if named and title else cell for title, cell in pairs
+            )
+            if entry := drawn.get(number):
+                subject, found = prose.quoted(entry.path), [_place(entry)]
+            else:
+                found = mentions.in_prose(subject)
+            if named and kinds.has_order(titles[0]):
+                subject = f"{titles[0]}: {subject}"
+            text = (" — " if named else ": ").join(filter(None, (subject, rest)))
+            self.add(
+                _shortened(text, _SIZE * 2), _line(row), leads, found + mentions.in_prose(rest)
+            )
+
+
+def _line(node: Node) -> int:
+    return node.map[0] + 1 if node.map else 1
+
+
+def _is_title(paragraph: Node) -> bool:
+    """A short line in bold, which serves as a heading."""
+    parts = [
+        it for it in paragraph.children[0].children if it.type != "text" or it.content.strip(":")
+    ]
+    text = prose.plain(paragraph)
+    is_bold = len(parts) == 1 and parts[0].type == "strong"
+    return is_bold and len(text.split()) <= 4 and not text.endswith((".", "!"))
+
+
+def _introduces(text: str, following: Node, *, item: bool) -> bool:
+    if not text or following.type not in (*_LISTS, *_CODE, "table"):
+        return False
+    is_open = len(text) < _SHORT // 2 and text[-1] not in ".!?。"
+    return text.endswith((":", "\uff1a")) or is_open or (item and following.type in _LISTS)
+
+
+def _in_a_line(node: Node) -> str | None:
+    """A list of fragments or steps, or a little code, as the end of a sentence."""
+    if node.type in _CODE:
+        if _content(node) is Content.COMMANDS:
+            steps = fences.steps(node.content)
+            said = ["; ".join(map(prose.quoted, it.commands)) for it in steps]
+            remarks = [f" ({it.remark})" if it.remark else "" for it in steps]
+            return "; ".join(map(str.__add__, said, remarks)) if len(steps) <= 4 else None
+        code = node.content.strip()
+        return prose.quoted(code) if code and "\n" not in code else None
+    if node.type not in _LISTS:
+        return None
+    if any([it.type for it in item.children] != ["paragraph"] for item in node.children):
+        return None
+    items = [prose.plain(item).rstrip(".;,") for item in node.children]
+    if node.type == "ordered_list":
+        return "; ".join(f"({number}) {item}" for number, item in enumerate(items, 1))
+    are_fragments = all(len(item.split()) <= 6 and not kinds.has_order(item) for item in items)
+    return "; ".join(items) if are_fragments else None
+
+
+def _content(node: Node) -> Content:
+    return fences.content_of(node.info, node.content)
+
+
+def _in_code(node: Node) -> list[Mention]:
+    if _content(node) is Content.COMMANDS:
+        return [it for step in fences.steps(node.content) for it in _in_step(step)]
+    return mentions.in_example(node.content)
+
+
+def _in_step(step: fences.Step) -> list[Mention]:
+    script = Mention("\n".join(step.commands), Form.COMMAND, step.folder)
+    return [script, *mentions.in_prose(step.remark)]
+
+
+def _said(step: fences.Step) -> str:
+    commands = "; ".join(map(prose.quoted, step.commands))
+    where = f" (in {prose.quoted(step.folder)})" if step.folder else ""
+    return (
+        f"{step.remark.rstrip('.:')}: {commands}{where}"
+        if step.remark
+        else f"Run {commands}{where}"
+    )
+
+
+def _place(entry: trees.TreeRow) -> Mention:
+    return Mention(entry.name, Form.PLACE, entry.folder)
+
+
+def _shortened(text: str, size: int = _SIZE) -> str:
+    if len(text) <= size:
+        return text
+    start = text[:size].rsplit(" ", 1)[0]
+    return f"{start} …{'`' * (start.count('`') % 2)}"

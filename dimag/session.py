@@ -1,0 +1,135 @@
+"""One worktree with its memories, results and approvals: what every use case starts from."""
+
+import os
+import time
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from dimag.evidence.context import CheckContext
+from dimag.git.repository import Repository
+from dimag.git.worktree import WorkTreeSnapshot
+from dimag.model import lifecycle
+from dimag.model.errors import DimError
+from dimag.model.evidence import Evidence
+from dimag.model.lifecycle import CheckState, EvidenceState
+from dimag.model.memory import Memory, Status
+from dimag.model.values import MemoryId, format_time
+from dimag.store.check_store import CheckStore
+from dimag.store.database import Warn
+from dimag.store.memory_index import MemoryIndex
+from dimag.store.refs import MEMORIES, PROPOSALS
+from dimag.store.result_log import ResultLog
+from dimag.trust.approval import Approval
+from dimag.trust.gate import Gate
+from dimag.trust.ledger import Ledger
+
+if TYPE_CHECKING:
+    from dimag.model.document import Stamp
+    from dimag.store.document_store import DocumentStore
+
+
+class Assessed(NamedTuple):
+    """A memory, and how it stands in this checkout."""
+
+    memory: Memory
+    status: Status
+    confidence: float
+    track: CheckState
+    failures: list[tuple[Evidence, EvidenceState]]
+    out_of_time: bool = False
+    """It was to be checked just now, but the time ran out, so this is how it stood before."""
+
+    @property
+    def why_stale(self) -> str:
+        return "; ".join(
+            f"`{piece.command}` fails" if piece.is_command else reading.cause
+            for piece, reading in self.failures
+        )
+
+
+class Session:
+    """It keeps what it has read, so make one for each operation, and close it."""
+
+    def __init__(self, repo: Repository, warn: Warn) -> None:
+        self.repo = repo
+        self.warn = warn
+        self.now = time.time()
+        self.opened_ns = time.time_ns()
+        self.index = MemoryIndex(repo, warn)
+        self.result_log = ResultLog(repo, warn)
+        self.checks = CheckStore(repo, warn)
+        self.ledger = Ledger(repo.common_dir)
+        self.work_tree = WorkTreeSnapshot(repo)
+        self.context = CheckContext(self.work_tree, self.gate, prefix=repo.prefix)
+        self.unmerged: Sequence[str] = ()
+        """Why something that was fetched is not among the memories yet."""
+        self.trusted_for_now: Sequence[Approval] = ()
+
+    def close(self) -> None:
+        for cache in (self.index, self.result_log, self.checks):
+            cache.database.close()
+        self.repo.close()
+
+    def gate(self) -> Gate:
+        return Gate(self.ledger, self.warn, self.trusted_for_now)
+
+    @cached_property
+    def memories(self) -> "DocumentStore":
+        from dimag.store.document_store import DocumentStore
+
+        return DocumentStore(self.repo, MEMORIES)
+
+    @cached_property
+    def proposals(self) -> "DocumentStore":
+        from dimag.store.document_store import DocumentStore
+
+        return DocumentStore(self.repo, PROPOSALS)
+
+    def stamp(self) -> "Stamp":
+        from dimag.model.document import Stamp
+
+        return Stamp(self.repo.author, format_time(self.now), os.urandom(8).hex())
+
+    def context_from_root(self) -> CheckContext:
+        """For paths that were not typed here, and so do not start from the current folder."""
+        return CheckContext(self.work_tree, self.gate)
+
+    def paths_from_root(self, typed: Sequence[str]) -> list[str]:
+        """They need not exist: a file that is about to be written has a scope too."""
+        if not typed:
+            return []
+        from dimag.evidence.user_paths import from_root
+
+        return [from_root(path, self.context) for path in typed]
+
+    def select(self, ids: Iterable[str], shard: tuple[int, int] = (1, 1)) -> list[Memory]:
+        """The memories that a user named, or else all; of those, the i-th of n parts."""
+        part, parts = shard
+        if not 1 <= part <= parts:
+            raise DimError(f"there is no shard {part}/{parts}", "Write I/N, with I from 1 to N.")
+        named = {memory.id: memory for memory in map(self.index.find, ids)}
+        chosen = list(named.values()) or self.index.all()
+        return [memory for memory in chosen if int(memory.id[:8], 16) % parts == part - 1]
+
+    def states(self, memories: Sequence[Memory]) -> dict[MemoryId, CheckState]:
+        states = self.checks.states(memories)
+        self.context.ancestry.expect(
+            reading.commit
+            for state in states.values()
+            for reading in state.readings.values()
+            if reading.cause and reading.commit
+        )
+        return states
+
+    def assess(self, memories: Sequence[Memory]) -> list[Assessed]:
+        """From recorded results alone: nothing is run."""
+        states, in_history = self.states(memories), self.context.ancestry.contains
+        assessed = []
+        for memory in memories:
+            state = states[memory.id]
+            status, confidence, _ = lifecycle.assess(memory, state, self.now, in_history)
+            stale = status is Status.STALE
+            failures = lifecycle.failing(memory, state, in_history) if stale else []
+            assessed.append(Assessed(memory, status, confidence, state, failures))
+        return assessed

@@ -1,0 +1,1 @@
+"""Reading shell commands as text. Nothing here runs one."""

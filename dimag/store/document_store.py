@@ -1,0 +1,128 @@
+"""Documents in a ref, one YAML blob each."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from dimag.git import changes, trees
+from dimag.git.objects import Objects
+from dimag.git.trees import Difference, Entry
+from dimag.model import schema
+from dimag.model.document import Document
+from dimag.model.errors import DimError, FormatError
+from dimag.model.values import Json, MemoryId, Oid
+from dimag.store import purged, yaml_text
+from dimag.store.layout import PURGED, SET_ASIDE, path_of
+from dimag.store.refs import StoreRef
+
+MAX_MEMORY_BYTES = 256 * 1024
+_CHECKOUT_TRAILER = "Checked-out: "
+
+FOLDERS = re.compile(rf"memories(/[0-9a-f]{{2}})?|{SET_ASIDE}|{PURGED}")
+
+Lookup = Callable[[MemoryId], Document | None]
+
+
+def differences(objects: Objects, old: Oid | None, new: Oid | None) -> Iterator[Difference]:
+    """What differs between two commits. A folder that the format does not name is one entry."""
+    before, after = trees.tree_of(objects, old), trees.tree_of(objects, new)
+    return trees.differences(objects, before, after, FOLDERS.fullmatch)
+
+
+def checked_out(edit: changes.Commit) -> Oid | None:
+    return Oid(edit.body.partition(_CHECKOUT_TRAILER)[2].strip()) or None
+
+
+def read_yaml(objects: Objects, entry: Entry, limit: int) -> Json:
+    if not entry.is_file:
+        raise FormatError("it is not a file")
+    if objects.size(entry.oid) > limit:
+        raise FormatError(f"it is larger than {limit >> 10} KiB")
+    return yaml_text.load(objects.read(entry.oid))
+
+
+def read(objects: Objects, path: str, entry: Entry) -> Document:
+    document = schema.from_data(read_yaml(objects, entry, MAX_MEMORY_BYTES))
+    if path_of(document.id) != path:
+        raise FormatError("its id differs from its path")
+    return document
+
+
+def encode(document: Document) -> bytes:
+    """Refuses whatever a reader would set aside."""
+    data = schema.to_data(document)
+    schema.from_data(data)
+    try:
+        content = yaml_text.dump(data)
+    except UnicodeError:
+        raise FormatError("it holds bytes that are not valid text") from None
+    if len(content) > MAX_MEMORY_BYTES:
+        raise FormatError(f"it is larger than {MAX_MEMORY_BYTES >> 10} KiB")
+    return content
+
+
+class DocumentStore(StoreRef):
+    def get(self, memory_id: MemoryId) -> Document | None:
+        return self.lookup(self.tip)(memory_id)
+
+    def all(self) -> Iterator[Document]:
+        """Every valid document, parsed afresh. For memories, the index is far quicker."""
+        if self.tip:
+            for path, _, entry in differences(self.repo.objects, None, self.tip):
+                try:
+                    if entry:
+                        yield read(self.repo.objects, path, entry)
+                except FormatError:
+                    continue
+
+    def purged(self, commit: Oid | None) -> set[str]:
+        return purged.marks(self.repo.objects, trees.tree_of(self.repo.objects, commit))
+
+    def written_at(self, memory_id: MemoryId) -> list[Oid]:
+        """The commits that were checked out when a document was edited, the latest first."""
+        edits = changes.touching(self.repo, self.tip, path_of(memory_id)) if self.tip else []
+        return list(filter(None, map(checked_out, edits)))
+
+    def lookup(self, commit: Oid | None) -> Lookup:
+        objects = self.repo.objects
+        root = trees.tree_of(objects, commit)
+        folders: dict[str, dict[str, Entry]] = {}
+
+        def find(memory_id: MemoryId) -> Document | None:
+            path = path_of(memory_id)
+            folder, _, name = path.rpartition("/")
+            if folder not in folders:
+                tree = trees.subtree(trees.find(objects, root, folder))
+                folders[folder] = trees.read_tree(objects, tree)
+            entry = folders[folder].get(name)
+            try:
+                return read(objects, path, entry) if entry else None
+            except FormatError as error:
+                raise DimError(
+                    f"{path} is set aside: {error.message}", "`dim doctor` tells what to do."
+                ) from None
+
+        return find
+
+    def write(self, message: str, change: Callable[[Lookup], Iterable[Document]]) -> bool:
+        """Store, in one commit, the documents that `change` makes of the very latest ones."""
+        if self.repo.head:
+            message += f"\n\n{_CHECKOUT_TRAILER}{self.repo.head}"
+
+        def step(tip: Oid | None) -> Oid | None:
+            gone = self.purged(tip)
+            documents = [new for new in change(self.lookup(tip)) if new.id not in gone]
+            try:
+                files = {path_of(document.id): encode(document) for document in documents}
+            except FormatError as error:
+                raise DimError(
+                    f"cannot store the memory: {error.message}",
+                    "Nothing was changed. Keep to a few sentences of UTF-8 text.",
+                ) from None
+            return self.commit_files(tip, files, message)
+
+        return self.advance(step)
+
+    def add(self, documents: Iterable[Document], message: str) -> bool:
+        """Store documents, each merged with any that has its id."""
+        batch = list(documents)
+        return self.write(message, lambda find: (new.merge(find(new.id) or new) for new in batch))

@@ -1,0 +1,93 @@
+"""A SQLite copy of what one ref holds, kept up to date by tree diff."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from sqlite3 import Connection
+from typing import ClassVar, TypeVar
+
+from dimag.git.objects import MissingObjectError
+from dimag.git.repository import Repository
+from dimag.git.trees import Difference, Entry
+from dimag.model.errors import FormatError
+from dimag.model.values import Oid
+from dimag.store.database import Database, Warn, transaction
+
+T = TypeVar("T")
+
+_SCHEMA = """
+CREATE TABLE mirrored (tip TEXT);
+CREATE TABLE set_aside (path TEXT PRIMARY KEY, reason TEXT);
+"""
+_WARNINGS_SHOWN = 20
+
+
+class RefCache(ABC):
+    ref: ClassVar[str]
+    file_name: ClassVar[str]
+    schema: ClassVar[str]
+    tables: ClassVar[tuple[str, ...]]
+
+    def __init__(self, repo: Repository, warn: Warn) -> None:
+        self._repo = repo
+        self._warn = warn
+        self.database = Database(repo.shared_folder / self.file_name, _SCHEMA + self.schema, warn)
+
+    @abstractmethod
+    def _differences(self, old: Oid | None, new: Oid | None) -> Iterator[Difference]: ...
+
+    @abstractmethod
+    def _add(self, db: Connection, path: str, entry: Entry) -> None:
+        """Raises `FormatError` to have the entry set aside."""
+
+    @abstractmethod
+    def _remove(self, db: Connection, path: str) -> None: ...
+
+    def catch_up(self) -> None:
+        """Do now what the next reader would have to, which may be a hook."""
+        self._query(lambda _: None)
+
+    def set_aside(self) -> dict[str, str]:
+        """Why each unusable entry of the ref is unusable, by path."""
+        return self._query(lambda db: dict(db.execute("SELECT * FROM set_aside ORDER BY path")))
+
+    def _query(self, query: Callable[[Connection], T]) -> T:
+        def work(db: Connection) -> T:
+            if _mirrored(db) != self._repo.refs.get(self.ref):
+                self._catch_up(db)
+            return query(db)
+
+        return self.database.use(work)
+
+    def _catch_up(self, db: Connection) -> None:
+        with transaction(db):
+            # Another process may have gone ahead of the tip that this one knows.
+            self._repo.reload_refs()
+            tip = self._repo.refs.get(self.ref)
+            try:
+                changes = list(self._differences(_mirrored(db), tip))
+            except MissingObjectError:
+                changes = list(self._differences(None, tip))
+                for table in ("set_aside", *self.tables):
+                    db.execute(f"DELETE FROM {table}")
+            problems = {}
+            for raw_path, old, new in changes:
+                path = raw_path.encode(errors="backslashreplace").decode()
+                if old:
+                    db.execute("DELETE FROM set_aside WHERE path = ?", (path,))
+                    self._remove(db, path)
+                try:
+                    if new:
+                        self._add(db, path, new)
+                except (FormatError, MissingObjectError) as error:
+                    problems[path] = error.message
+            db.executemany("INSERT OR REPLACE INTO set_aside VALUES (?, ?)", problems.items())
+            db.execute("INSERT OR REPLACE INTO mirrored (rowid, tip) VALUES (1, ?)", (tip,))
+        for path, reason in list(problems.items())[:_WARNINGS_SHOWN]:
+            self._warn(f"set aside {self.ref}:{path}: {reason}")
+        if len(problems) > _WARNINGS_SHOWN:
+            self._warn(f"set aside {len(problems) - _WARNINGS_SHOWN} more; `dim doctor` lists them")
+
+
+def _mirrored(db: Connection) -> Oid | None:
+    row = db.execute("SELECT tip FROM mirrored").fetchone()
+    return row[0] if row else None

@@ -1,0 +1,42 @@
+"""Checking evidence against any snapshot, and recording nothing."""
+
+from collections.abc import Sequence
+
+from dimag.evidence.command_files import outside_git
+from dimag.evidence.context import CheckContext
+from dimag.git.scratch import Scratch
+from dimag.git.snapshot import Snapshot
+from dimag.model.errors import UnreadableError
+from dimag.model.evidence import Evidence, Outcome, Result, Skip
+from dimag.session import Session
+from dimag.trust.gate import Refusal
+from dimag.verify.execute import execute
+
+
+def check_at(
+    session: Session, snapshot: Snapshot, pieces: Sequence[Evidence], scratch: Scratch
+) -> dict[str, Outcome]:
+    """Outcomes by digest. Commands run in the scratch copy, through the gate as ever."""
+    outcomes: dict[str, Outcome] = {}
+    if snapshot is session.work_tree:
+        execute(pieces, session.context, outcomes)
+        return outcomes
+    commands, folder = [], None
+    for piece in (piece for piece in pieces if piece.is_command):
+        # No copy is made for a command that could not run in it whatever its scripts are.
+        refusal = session.context.gate.refusal(piece, session.repo.root)
+        if refusal and refusal is not Refusal.SCRIPT_CHANGED:
+            outcomes[piece.digest] = Outcome.skipped(Skip.UNAPPROVED, refusal.value)
+        else:
+            commands.append(piece)
+    try:
+        folder = scratch.show(snapshot) if commands else None
+    except UnreadableError as error:
+        outcomes |= {piece.digest: Outcome(Result.UNKNOWN, error.message) for piece in commands}
+    context = CheckContext(snapshot, lambda: session.context.gate, folder=folder)
+    execute([piece for piece in pieces if piece.digest not in outcomes], context, outcomes)
+    for piece in commands:
+        failed = outcomes[piece.digest].result is Result.FAIL
+        if failed and (path := outside_git(piece.command, session.context)):
+            outcomes[piece.digest] = Outcome(Result.UNKNOWN, f"a clean copy has no {path}")
+    return outcomes

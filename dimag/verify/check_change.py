@@ -1,0 +1,134 @@
+"""`dim check`: would this change make a memory stale?"""
+
+import posixpath
+from contextlib import closing
+from typing import NamedTuple
+
+from dimag.git import changes
+from dimag.git.scratch import Scratch
+from dimag.git.snapshot import CommitSnapshot, Snapshot, StagedSnapshot
+from dimag.model import text
+from dimag.model.errors import DimError
+from dimag.model.evidence import VERDICTS, Evidence, Outcome, Result
+from dimag.model.memory import Kind, Memory
+from dimag.model.paths import is_under
+from dimag.session import Assessed, Session
+from dimag.shell.inputs import closed_inputs
+from dimag.verify.at_snapshot import check_at
+from dimag.verify.scope import ScopeMatcher
+
+_ONLY_IN_A_COPY = Outcome(
+    Result.UNKNOWN, "it fails in a clean copy even without this change, but last passed here"
+)
+
+
+class Affected(NamedTuple):
+    memory: Memory
+    outcomes: list[tuple[Evidence, Outcome]]
+
+
+class ChangeReport(NamedTuple):
+    base: str | None
+    paths: list[str]
+    broken: list[Affected]
+    """Evidence that fails with the change, and did not without it."""
+    already_stale: list[Affected]
+    unchecked: list[Affected]
+    reminders: list[Assessed]
+    """The guardrails and failed approaches whose scope the change touches, nearest first."""
+
+    @property
+    def verdict(self) -> str:
+        if not self.paths:
+            return "There is no change to check. Stage one, or name a branch's base with --base."
+        stale = text.memories(len(self.broken)) if self.broken else "no memory"
+        line = f"This change ({text.count(len(self.paths), 'file')}) makes {stale} stale."
+        if self.already_stale:
+            line += f" {len(self.already_stale)} failed before it too."
+        if self.unchecked:
+            line += f" {len(self.unchecked)} could not be checked."
+        return line
+
+    def exit_code(self, *, strict: bool = False) -> int:
+        return 2 if self.broken else 3 if strict and self.unchecked else 0
+
+
+def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bool) -> ChangeReport:
+    before, after = _sides(session, base, unstaged=unstaged)
+    paths = changes.changed_paths(before.commit, after)
+    memories = [memory for memory in session.index.all() if not memory.refuted]
+    due = {e.digest: e for memory in memories for e in memory.evidence if e.runs_in(deep=deep)}
+    pieces = [e for e in due.values() if paths and not _is_untouched(e, paths, after, session)]
+    with closing(Scratch(session.repo)) as scratch:
+        now = check_at(session, after, pieces, scratch)
+        failing = [piece for piece in pieces if now[piece.digest].result is Result.FAIL]
+        then = check_at(session, before, failing, scratch)
+
+    tracks = session.states(memories).values() if then else ()
+    recorded = {key: reading.verdict for track in tracks for key, reading in track.readings.items()}
+    old = set()
+    for key, outcome in list(then.items()):
+        if (
+            outcome.result is Result.FAIL
+            and due[key].is_command
+            and recorded.get(key) is Result.PASS
+        ):
+            now[key] = _ONLY_IN_A_COPY
+            del then[key]
+        elif (outcome.result if outcome.result in VERDICTS else recorded.get(key)) is Result.FAIL:
+            old.add(key)
+    unchecked = {key for key, outcome in now.items() if outcome.result not in VERDICTS}
+
+    def findings(digests: set[str]) -> list[Affected]:
+        return [
+            Affected(memory, outcomes)
+            for memory in memories
+            if (outcomes := [(e, now[e.digest]) for e in memory.evidence if e.digest in digests])
+        ]
+
+    focus = ScopeMatcher(paths, after)
+    warnings = (m for m in memories if paths and m.kind in (Kind.GUARDRAIL, Kind.FAILED_APPROACH))
+    in_scope = [(close, m) for m in warnings if (close := focus.closeness(m)) is not None]
+    in_scope.sort(key=lambda pair: (pair[1].kind is not Kind.GUARDRAIL, -pair[0]))
+    reminders = [memory for _, memory in in_scope]
+    return ChangeReport(
+        before.commit,
+        paths,
+        findings(then.keys() - old),
+        findings(old),
+        findings(unchecked),
+        session.assess(reminders),
+    )
+
+
+def _is_untouched(piece: Evidence, paths: list[str], after: Snapshot, session: Session) -> bool:
+    """An approved command that reads none of the changed files need not run."""
+    approved = piece.type == "STATIC_CHECK" and session.context.gate.approves_alone(piece)
+    inputs = closed_inputs(piece.payload) if approved else None
+    if inputs is None:
+        return False
+    read = [posixpath.normpath(item.path) for item in inputs if item.kind != "program"]
+    return all(
+        # A path that git does not list may lie behind a symlink.
+        after.tracks(top)
+        and all(entry.is_file for entry in after.under(top).values())
+        and not any(is_under(path, top) for path in paths)
+        for top in read
+    )
+
+
+def _sides(session: Session, base: str | None, *, unstaged: bool) -> tuple[Snapshot, Snapshot]:
+    repo = session.repo
+    start, after = (
+        repo.head,
+        StagedSnapshot(repo) if base is None else CommitSnapshot(repo, repo.head),
+    )
+    if base is not None:
+        # From the fork point, so that what the base has gained since is not laid on the branch.
+        start = changes.merge_base(repo, repo.commit(base), repo.commit("HEAD"))
+        if start is None:
+            raise DimError(
+                f"HEAD and {base} have no commit in common here",
+                "In a shallow clone, fetch more history with `git fetch --unshallow`.",
+            )
+    return CommitSnapshot(repo, start), session.work_tree if unstaged else after

@@ -1,0 +1,29 @@
+"""Deciding which checks a run has to make."""
+
+from collections.abc import Sequence
+
+from dimag.model.memory import Memory
+from dimag.session import Session
+from dimag.verify.reuse import Reuse
+
+
+class Plan:
+    def __init__(
+        self, session: Session, memories: Sequence[Memory], *, deep: bool, fresh: bool
+    ) -> None:
+        self.due = {
+            piece.digest: piece
+            for memory in memories
+            if not memory.refuted
+            for piece in memory.evidence
+            if piece.runs_in(deep=deep)
+        }
+        # Asked before any check runs, since results belong to the code as it was then.
+        self.head = session.repo.head
+        self.is_clean = bool(self.due) and not session.work_tree.edits
+        self.reuse = Reuse(session, list(self.due.values()))
+        self.reused = {} if fresh else self.reuse.outcomes()
+        self.deferred = session.checks.deferred()
+        order = dict.fromkeys([*self.deferred, *self.due])
+        self.pending = [self.due[it] for it in order if it in self.due and it not in self.reused]
+        """What has to run, starting with what the last hook had no time for."""
