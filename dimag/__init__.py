@@ -1,6 +1,6 @@
 """Verified memory for a codebase. docs/api.md describes the names exported here."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,12 +7,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from dimag.evidence.context import CheckContext
+from dimag.git.lineage import WorkTreeLineage
 from dimag.git.repository import Repository
 from dimag.git.worktree import WorkTreeSnapshot
 from dimag.model import lifecycle
+from dimag.model.check_state import CheckState, EvidenceState, on_this_code
 from dimag.model.errors import DimError
 from dimag.model.evidence import Evidence
-from dimag.model.lifecycle import CheckState, EvidenceState
 from dimag.model.memory import Memory, Status
 from dimag.model.values import MemoryId, format_time
 from dimag.store.check_store import CheckStore
@@ -62,6 +63,7 @@ class Session:
         self.ledger = Ledger(repo.common_dir)
         self.work_tree = WorkTreeSnapshot(repo)
         self.context = CheckContext(self.work_tree, self.gate, prefix=repo.prefix)
+        self.lineage = WorkTreeLineage(self.work_tree, self.context.ancestry)
         self.unmerged: Sequence[str] = ()
         """Why something that was fetched is not among the memories yet."""
         self.trusted_for_now: Sequence[Approval] = ()
@@ -113,23 +115,23 @@ class Session:
         return [memory for memory in chosen if int(memory.id[:8], 16) % parts == part - 1]
 
     def states(self, memories: Sequence[Memory]) -> dict[MemoryId, CheckState]:
-        states = self.checks.states(memories)
+        """What is known of each, on the code as it is now."""
+        stored = self.checks.states(memories)
         self.context.ancestry.expect(
-            reading.commit
-            for state in states.values()
-            for reading in state.readings.values()
-            if reading.cause and reading.commit
+            known.commit
+            for state in stored.values()
+            for group in (state.readings.values(), *state.deep_verdicts.values())
+            for known in group
+            if known.commit
         )
-        return states
+        return {it.id: on_this_code(it, stored[it.id], self.lineage) for it in memories}
 
     def assess(self, memories: Sequence[Memory]) -> list[Assessed]:
         """From recorded results alone: nothing is run."""
-        states, in_history = self.states(memories), self.context.ancestry.contains
-        assessed = []
+        states, assessed = self.states(memories), []
         for memory in memories:
             state = states[memory.id]
-            status, confidence, _ = lifecycle.assess(memory, state, self.now, in_history)
-            stale = status is Status.STALE
-            failures = lifecycle.failing(memory, state, in_history) if stale else []
+            status, confidence, _ = lifecycle.assess(memory, state, self.now)
+            failures = lifecycle.failing(memory, state) if status is Status.STALE else []
             assessed.append(Assessed(memory, status, confidence, state, failures))
         return assessed

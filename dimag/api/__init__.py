@@ -2,7 +2,7 @@
 
 from dimag.api.project import Project
 from dimag.model.errors import DimError
-from dimag.model.evidence import Evidence, Outcome, Result
+from dimag.model.evidence import Evidence, Finding, Outcome, Result
 from dimag.model.memory import Kind, Level, Memory, Status
 from dimag.session import Assessed
 from dimag.verify.report import Report
@@ -11,6 +11,7 @@ __all__ = [
     "Assessed",
     "DimError",
     "Evidence",
+    "Finding",
     "Kind",
     "Level",
     "Memory",

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from dimag.model.evidence import Evidence, Outcome
+from dimag.model.evidence import Evidence, Finding, Outcome
 from dimag.model.memory import Memory, Status
 from dimag.model.values import Json, format_time
 
@@ -56,6 +57,7 @@ def of_assessed(assessed: Assessed) -> Object:
     for piece, item in zip(assessed.memory.evidence, found["evidence"], strict=True):
         reading = assessed.track.readings.get(piece.digest)
         item |= {"result": reading and reading.result, "detail": reading and reading.detail}
+        item["findings"] = _of_findings(reading.findings if reading else ())
     return found | {
         "status": assessed.status,
         "confidence": assessed.confidence,
@@ -77,7 +79,11 @@ def of_brief(brief: Brief) -> Object:
 
 def of_outcome(piece: Evidence, outcome: Outcome) -> Object:
     found = {"result": outcome.result, "detail": outcome.detail, "cached": outcome.cached}
-    return of_evidence(piece) | found
+    return of_evidence(piece) | found | {"findings": _of_findings(outcome.findings)}
+
+
+def _of_findings(findings: Sequence[Finding]) -> list[Object]:
+    return [finding._asdict() for finding in findings]
 
 
 def of_checked(checked: Checked) -> Object:
@@ -145,7 +151,10 @@ def of_item(item: Item) -> Object:
 
     found = of_memory(item.memory) | {"id": item.id, "source": item.source}
     if isinstance(item, FollowUp):
-        failed = [of_evidence(piece) | {"detail": r.cause} for piece, r in item.assessed.failures]
+        failed = [
+            of_evidence(piece) | {"detail": r.cause, "findings": _of_findings(r.findings)}
+            for piece, r in item.assessed.failures
+        ]
         return found | {"type": "follow-up", "memory": item.memory.id, "failed": failed}
     if isinstance(item, Rival):
         edit = {"field": item.field, "shown": item.shown, "offered": item.edit.value}

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from dimag.git.repository import Repository
 from dimag.model.memory import Kind
@@ -35,12 +35,15 @@ if TYPE_CHECKING:
     from dimag.verify.report import Progress, Report
     from dimag.verify.why import Explanation
 
+T = TypeVar("T")
+
 
 class Project:
     """The memories of one work tree. Each call sees the repository as it is at that moment.
 
     Ids may be any unique prefix. Relative paths start from `folder`, which defaults to the
-    current one. Mistakes raise `DimError`; problems that stop nothing go to `warn`.
+    current one. Wherever a list is taken, one item can stand for it.
+    Mistakes raise `DimError`; problems that stop nothing go to `warn`.
     """
 
     def __init__(
@@ -76,6 +79,7 @@ class Project:
         from dimag.edit import editing
         from dimag.edit.draft import Draft
 
+        paths, symbols, evidence = _listed(paths), _listed(symbols), _listed(evidence)
         _screen([claim, *symbols, *evidence], force)
         with self._open() as session:
             draft = Draft(claim, kind, level, symbols=symbols, pinned=pinned)
@@ -101,9 +105,8 @@ class Project:
         from dimag.review.suggestions import suggest
 
         with self._open() as session:
-            draft = Draft(claim, kind, level, symbols=symbols).citing(
-                paths, evidence, session.context
-            )
+            draft = Draft(claim, kind, level, symbols=_listed(symbols))
+            draft = draft.citing(_listed(paths), _listed(evidence), session.context)
             target = None if refutes is None else session.index.find(refutes)
             return suggest(session, draft, source, target)
 
@@ -125,10 +128,10 @@ class Project:
         """Change a memory. Evidence is numbered from 1; `paths` and `symbols` replace the old."""
         from dimag.edit.revising import Revision, revise
 
-        _screen([claim, *(symbols or ()), *add_evidence], force)
-        revision = Revision(
-            claim, kind, level, paths, symbols, add_evidence, remove_evidence, reanchor
-        )
+        paths, symbols = (None if it is None else _listed(it) for it in (paths, symbols))
+        add, remove = _listed(add_evidence), _listed(remove_evidence)
+        _screen([claim, *(symbols or ()), *add], force)
+        revision = Revision(claim, kind, level, paths, symbols, add, remove, reanchor)
         with self._open() as session:
             memory = session.index.find(memory_id)
             return revise(session, memory, revision, approve_commands=approve_commands)
@@ -171,7 +174,7 @@ class Project:
         from dimag.importers import records
         from dimag.model import decoding
 
-        text = decoding.decode(content, name)
+        text = decoding.text_of(content, name)
         with self._open() as session:
             return records.import_records(
                 session, text, name, trust_commands=trust_commands, force=force
@@ -194,7 +197,7 @@ class Project:
 
         with self._open() as session:
             if paths:
-                sources = files.read_named(session.repo, map(self._path, paths))
+                sources = files.read_named(session.repo, map(self._path, _listed(paths)))
             else:
                 sources = files.read_usual(session.repo, self._warn)
             return markdown.import_sources(session, sources)
@@ -236,7 +239,7 @@ class Project:
             return recall(
                 session,
                 query,
-                paths=paths,
+                paths=_listed(paths),
                 kind=None if kind is None else Kind.parse(kind),
                 limit=limit,
                 max_tokens=max_tokens,
@@ -254,7 +257,7 @@ class Project:
             session.work_tree.look_ahead()
             from dimag.recall.brief import brief
 
-            return brief(session, paths, max_tokens, general=general)
+            return brief(session, _listed(paths), max_tokens, general=general)
 
     def generate_context(
         self, file: str | os.PathLike[str] | None = None, *, write: bool = True
@@ -308,7 +311,7 @@ class Project:
             from dimag.verify.engine import verify
 
             self._trust(session, trust_file)
-            memories = session.select(ids, shard)
+            memories = session.select(_listed(ids), shard)
             return verify(session, memories, deep=deep, fresh=fresh, jobs=jobs, progress=progress)
 
     def check(
@@ -391,7 +394,7 @@ class Project:
         from dimag.verify.approvals import waiting
 
         with self._open() as session:
-            return waiting(session, session.select(ids))
+            return waiting(session, session.select(_listed(ids)))
 
     def answer_request(self, request: Request, *, approve: bool) -> None:
         """Approve a command that the user has read, or deny it for good."""
@@ -538,6 +541,13 @@ def _log(message: str) -> None:
     import logging
 
     logging.getLogger("dimag").warning("%s", message)
+
+
+def _listed(items: Sequence[T]) -> list[T]:
+    """A lone string would otherwise be taken letter by letter."""
+    if isinstance(items, str | int | os.PathLike):
+        return [items] if items != "" else []  # type: ignore[list-item]
+    return list(items)
 
 
 def _screen(texts: list[str | None], force: bool) -> None:

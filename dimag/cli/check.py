@@ -11,10 +11,12 @@ from dimag.cli.terminal import say, say_json
 from dimag.model.text import only_if, visible
 from dimag.verify.check_change import ChangeReport
 
+_MAX_ANNOTATIONS = 10  # GitHub shows no more of one level.
+
 
 @click.command()
 @click.option("--base", metavar="REV", help="Check this branch's commits since it left REV.")
-@click.option("--unstaged", is_flag=True, help="Take in edits that are not staged too.")
+@click.option("--unstaged", is_flag=True, help="Take in unstaged edits and new files too.")
 @click.option("-d", "--deep", is_flag=True, help="Run TEST_RESULT and EXEC_TRACE too.")
 @strict_option
 @trust_file_option
@@ -69,6 +71,8 @@ def _as_markdown(report: ChangeReport) -> None:
             say(f"- {_markdown(memory.claim)} (`{memory.short_id}`)")
             for piece, outcome in outcomes:
                 say(f"  - {_code(f'{piece.type}:{piece.brief}')}: {_code(outcome.detail)}")
+                for found in [it for it in outcome.findings if it.text][:_MAX_ANNOTATIONS]:
+                    say(f"    - {_code(found.place)}: {_code(found.text)}")
     _heading("Keep in mind", report.reminders)
     for item in report.reminders:
         say(f"- **{_label(item)}:** {_markdown(item.memory.claim)}")
@@ -98,19 +102,18 @@ def _as_annotations(report: ChangeReport) -> None:
                     f"{memory.short_id} {'would go stale' if level == 'error' else 'not checked'}"
                 )
                 message = f"{memory.claim} ({piece.type}: {outcome.detail})"
-                _annotate(level, message, **_place(outcome, report.paths), title=title)
+                for place in _places(outcome, report.paths):
+                    _annotate(level, message, **place, title=title)
     for item in report.reminders:
         _annotate("notice", item.memory.claim, title=_label(item))
     say(report.verdict)
 
 
-def _place(outcome: Outcome, changed: list[str]) -> dict[str, str]:
-    """The changed file, and the line, that an outcome names."""
-    said = f"{outcome.detail}\n{outcome.output}"
-    for path in changed:
-        if found := re.search(rf"(?<![\w/.-]){re.escape(path)}(?::(\d+))?(?![\w/])", said):
-            return {"file": path} | ({"line": found[1]} if found[1] else {})
-    return {}
+def _places(outcome: Outcome, changed: list[str]) -> list[dict[str, str]]:
+    """One for each finding in a changed file, or else one without a place."""
+    inside = [finding for finding in outcome.findings if finding.path in changed]
+    places = [{"file": it.path} | ({"line": str(it.line)} if it.line else {}) for it in inside]
+    return places[:_MAX_ANNOTATIONS] or [{}]
 
 
 def _annotate(level: str, message: str, **properties: str) -> None:

@@ -6,9 +6,9 @@ from dimag.api import Assessed, Kind, Status, json
 from dimag.cli import views
 from dimag.cli.options import id_argument, json_option, kind_option, project
 from dimag.cli.terminal import say, say_json
-from dimag.model.evidence import Tier
 from dimag.model.history import SharedResult
 from dimag.model.text import only_if
+from dimag.model.traits import Tier
 from dimag.model.values import short
 
 
@@ -86,6 +86,7 @@ def _describe(assessed: Assessed, shared_results: list[SharedResult]) -> None:
             say("     ", result, f" ({reading.detail})")
             if reading.cause and reading.result is not reading.verdict:
                 say(f"     before that: FAIL ({reading.cause})")
+            views.findings(reading.findings)
         elif piece.tier is not Tier.NONE:
             say(("     not checked here yet", "dim"))
         for seen in [seen for seen in shared_results if seen.evidence == piece.digest][:5]:

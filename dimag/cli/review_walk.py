@@ -10,6 +10,7 @@ from dimag.api import DimError, Project, Result, Status
 from dimag.cli import terminal, views
 from dimag.cli.terminal import say
 from dimag.cli.write import confirm
+from dimag.edit.reanchoring import OutdatedClaimError
 from dimag.model.text import only_if
 from dimag.model.values import Json, short
 from dimag.review.queue import FollowUp, Item, Proposal, Rival
@@ -25,6 +26,7 @@ def describe(item: Item) -> None:
         for piece, reading in item.assessed.failures:
             say("    ", *views.evidence_parts(piece))
             say("      ", ("FAIL", "red"), f" ({reading.cause})")
+            views.findings(reading.findings)
         say("    Did the code drift, or is the claim outdated?")
     elif isinstance(item, Rival):
         field, by = item.field.partition("/")[0], item.edit.about.get("by", "its author")
@@ -128,7 +130,12 @@ def _update(project: Project, item: FollowUp) -> bool:
 
 
 def _reanchor(project: Project, item: FollowUp) -> bool:
-    written = project.update(item.memory.id, reanchor=True)
+    try:
+        written = project.update(item.memory.id, reanchor=True)
+    except OutdatedClaimError as error:
+        say(f"  {error.message[:1].upper()}{error.message[1:]}.")
+        claim = _line("New claim (Enter keeps it)") or project.get(item.memory.id).memory.claim
+        written = project.update(item.memory.id, claim=claim, reanchor=True)
     confirm("Updated", written, show_diffs=False)
     return written.changed and _verify(project, item)
 

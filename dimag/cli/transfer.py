@@ -133,7 +133,7 @@ def _report_dropped(dropped: list[Memory]) -> None:
 def _fate(reference: DeadReference) -> str:
     if reference.renamed_to:
         return f"was renamed to {reference.renamed_to}"
-    if reference.type != "PATH_EXISTS":
+    if not reference.is_path:
         return f"is no longer defined in {reference.path}"
     return "is gone" if reference.path in reference.text else f"is gone from {reference.path}"
 

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from dimag.api import Assessed, Evidence, Memory, Outcome, Report, Result, Status
 from dimag.cli.terminal import Part, say
+from dimag.model.evidence import MAX_FINDINGS, Finding
 from dimag.model.text import count, only_if
 from dimag.verify.report import Checked
 
@@ -80,10 +81,25 @@ def results(outcomes: Sequence[tuple[Evidence, Outcome]]) -> None:
         result = (outcome.result.value, COLOURS[outcome.result])
         say(f"    {piece.type}: ", result, f" ({outcome.detail})")
         if outcome.result in (Result.FAIL, Result.UNKNOWN):
-            if piece.type != "COMMIT_REF":  # Its reason names all that there is to it.
+            if not piece.traits.names_commit:  # Its reason names all that there is to it.
                 say((f"      {only_if(piece.is_command, '$ ')}{piece.brief}", "dim"))
-            for line in outcome.output.rstrip().splitlines()[-_OUTPUT_LINES:]:
-                say((f"      │ {_fitted(line)}", "dim"))
+            if piece.is_command:
+                _quote(outcome.output.rstrip().splitlines()[-_OUTPUT_LINES:])
+            else:
+                findings(outcome.findings)
+
+
+def findings(found: Sequence[Finding]) -> None:
+    quotes = [f"{finding.place}: {finding.text}" for finding in found if finding.text]
+    if len(quotes) > _OUTPUT_LINES:
+        number = f"{len(quotes) - _OUTPUT_LINES + 1}{only_if(len(found) == MAX_FINDINGS, '+')}"
+        quotes[_OUTPUT_LINES - 1 :] = [f"…and {number} more"]
+    _quote(quotes)
+
+
+def _quote(lines: Sequence[str]) -> None:
+    for line in lines:
+        say((f"      │ {_fitted(line)}", "dim"))
 
 
 def diff(patch: str, most: int = 60) -> None:

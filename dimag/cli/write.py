@@ -14,6 +14,7 @@ from dimag.cli.options import (
 from dimag.edit.editing import Written
 from dimag.model.errors import DimError
 from dimag.model.text import only_if
+from dimag.model.traits import TRAITS, form
 
 _path = click.option(
     "-p", "--path", "paths", multiple=True, type=click.Path(), help="A path or glob it is about."
@@ -29,7 +30,12 @@ _level = click.option(
 )
 
 
-@click.command()
+_TYPES = "\b\nEvidence:\n" + "\n".join(
+    f"  {form(name):30}{traits.meaning}" for name, traits in TRAITS.items()
+)
+
+
+@click.command(epilog=_TYPES)
 @click.argument("claim")
 @kind_option
 @_path
@@ -54,20 +60,6 @@ def remember(
 
     Prints the new id. Commands typed here are approved on this machine, but nothing runs until
     `dim verify`. The kind defaults to GOTCHA.
-
-    \b
-    Evidence:
-      PATH_EXISTS:path              a tracked file fits the path or glob
-      CONTAINS:globs :: regex       one of the files has a match
-      ABSENT:globs :: regex         none of the files has; !glob excludes
-      SYMBOL:path::Name             it is still defined
-      CODE_REF:path::Name           that code is unchanged; or path:10-20
-      COMMIT_REF:rev[:path,path]    the paths are as they were then
-      STATIC_CHECK:command          exits 0; run by hooks
-      TEST_RESULT:command           exits 0; run by `dim verify --deep`
-      EXEC_TRACE:command :: regex   exits 0 and prints a match; deep too
-      HUMAN_ATTESTED:note           someone's word, which only ages
-      TICKET_REF:key or URL         never judged
 
     \b
     Example:

@@ -11,6 +11,7 @@ from dimag.code.parsing import Fingerprint, Outline, ParsedFile
 from dimag.git import changes
 from dimag.git.snapshot import CommitSnapshot, Snapshot
 from dimag.git.trees import Entry
+from dimag.model.decoding import searchable
 from dimag.model.errors import UnreadableError
 from dimag.model.paths import ROOT
 from dimag.model.values import Oid
@@ -48,16 +49,18 @@ class SourceFiles:
         self._outlines: dict[tuple[str, Language], Outline] = {}
         self._fingerprints: dict[tuple[str, Language, str], Fingerprint] = {}
 
-    def earlier(self, path: str) -> Iterator["SourceFiles"]:
-        """The last commit, then the one before each recent change to a file, as far as known."""
+    def steps_back(self, path: str) -> Iterator[tuple["SourceFiles", "SourceFiles"]]:
+        """The files before and after each recent change to a path, the latest first.
+
+        Uncommitted edits are the first step. A partial clone has none: it would have to fetch.
+        """
         repo, tip = self.snapshot.repo, self.snapshot.commit
-        # A partial clone would fetch every old file from its remote.
         if not tip or repo.is_partial:
             return
-        yield self._at(tip)
+        yield self._at(tip), self
         for commit in changes.last_changes(repo, tip, path, _RECENT_CHANGES):
             if parent := repo.resolve(f"{commit}^"):
-                yield self._at(parent)
+                yield self._at(parent), self._at(commit)
 
     def has(self, path: str) -> bool:
         """Whether it is a regular tracked file. A symlink is never followed."""
@@ -70,9 +73,8 @@ class SourceFiles:
     def source(self, path: str) -> bytes:
         def read() -> tuple[bytes, int]:
             content = self.snapshot.read(path, self._entries[path])
-            if content.startswith((b"\xff\xfe", b"\xfe\xff")):
-                content = content.decode("utf-16", errors="replace").encode()
-            return content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n"), len(content)
+            # Anchors are digests of these bytes, so an 8-bit file is not recoded.
+            return searchable(content, path).content, len(content)
 
         return self._sources.get(self._entries[path].oid, read)
 
@@ -91,6 +93,12 @@ class SourceFiles:
         if (key := (*self._key(path), name)) not in self._fingerprints:
             self._fingerprints[key] = self._parsed(path).fingerprint(name)
         return self._fingerprints[key]
+
+    def defines(self, path: str, bare: str) -> bool:
+        """Whether a file has a definition with this name, whatever its namespace."""
+        if not self.has(path) or last_word(bare).encode(errors="replace") not in self.source(path):
+            return False
+        return any(definition.bare == bare for definition in self.outline(path).definitions)
 
     def find(self, name: str) -> list[tuple[str, Definition]]:
         """Every definition whose qualified name is `name` or ends in `.name`."""
@@ -116,7 +124,11 @@ class SourceFiles:
                         yield path
 
     def _at(self, commit: Oid) -> "SourceFiles":
-        return SourceFiles(CommitSnapshot(self.snapshot.repo, commit))
+        """What has been parsed is shared, since it is kept by content."""
+        other = SourceFiles(CommitSnapshot(self.snapshot.repo, commit))
+        other._sources, other._trees = self._sources, self._trees
+        other._outlines, other._fingerprints = self._outlines, self._fingerprints
+        return other
 
     def _key(self, path: str) -> tuple[str, Language]:
         language = language_of(path)

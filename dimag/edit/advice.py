@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from dimag.evidence import inconclusive, registry
 from dimag.evidence.command_files import nothing_to_read
-from dimag.evidence.equivalents import shell_free
 from dimag.model.errors import DimError
 from dimag.model.evidence import Evidence
 from dimag.model.paths import ROOT, is_under
@@ -33,7 +32,7 @@ def _notes(piece: Evidence, session: Session) -> Iterator[str]:
             yield f"as things are, {reason}"
     if typed := _without_shell(piece, session):
         yield f"on tracked files, this needs no shell and no approval, as {typed}"
-    if piece.type == "COMMIT_REF":
+    if piece.traits.names_commit:
         for path in registry.paths(piece):
             if path != ROOT and any(is_under(edit, path) for edit in session.work_tree.edits):
                 yield f"{path} has uncommitted changes, which the anchor leaves out"
@@ -41,7 +40,8 @@ def _notes(piece: Evidence, session: Session) -> Iterator[str]:
 
 def _without_shell(piece: Evidence, session: Session) -> str | None:
     """The options that say the same, provided that they would be accepted here."""
-    equals, context = shell_free(piece, session.repo.root), session.context_from_root()
+    context = session.context_from_root()
+    equals = registry.type_named(piece.type).without_shell(piece, context)
     try:
         for equal in equals:
             registry.prepare(str(equal), context)

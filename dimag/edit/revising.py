@@ -3,20 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dimag.edit import advice
+from dimag.edit import advice, reanchoring
 from dimag.edit.draft import classify, clean_claim, scope, scope_paths
 from dimag.edit.editing import Move, Written, approve, edit
 from dimag.evidence import registry
-from dimag.evidence.renames import renamed
 from dimag.model import schema
 from dimag.model.document import Document
 from dimag.model.errors import DimError
-from dimag.model.evidence import Evidence
 from dimag.model.memory import Kind, Memory
 from dimag.model.text import count
 from dimag.model.values import Json
 from dimag.session import Session
-from dimag.verify.relevant_diff import since_it_held
 
 
 class Revision(NamedTuple):
@@ -47,10 +44,9 @@ def revise(
             )
     removed = [memory.evidence[number - 1] for number in revision.remove]
     kept = [piece for piece in memory.evidence if piece not in removed]
-    moves = _reanchored(memory, kept, session) if revision.reanchor else []
-    if revision.reanchor and revision.paths is None:
-        followed = tuple(renamed(path, session.context) or path for path in memory.paths)
-        revision = revision._replace(paths=followed if followed != memory.paths else None)
+    moves = reanchoring.reanchor(session, memory, kept) if revision.reanchor else []
+    if revision.reanchor:
+        revision = _following(session, memory, revision, moves)
 
     def values(document: Document) -> dict[str, Json]:
         found = _wording(memory, revision)
@@ -62,7 +58,7 @@ def revise(
         return found | schema.evidence_values(added, after=document)
 
     # Attesting again changes no value, but it is a new attestation.
-    renewed = [schema.evidence_field(e) for e in added if e.type == "HUMAN_ATTESTED"]
+    renewed = [schema.evidence_field(e) for e in added if e.traits.attests]
     written = edit(session, memory, "Update", values, renewed)
     if approve_commands:
         approve(session, added)
@@ -74,14 +70,17 @@ def revise(
     return written._replace(notes=notes, moves=moves)
 
 
-def _reanchored(memory: Memory, pieces: Sequence[Evidence], session: Session) -> list[Move]:
-    context, state, moves = session.context, session.states([memory])[memory.id], []
-    for old in pieces:
-        if moved := registry.type_named(old.type).reanchor(old, context):
-            new = Evidence(old.type, moved.payload, old.label, moved.anchor)
-            if new.digest != old.digest:
-                moves.append(Move(old, new, since_it_held(old, state, context)))
-    return moves
+def _following(
+    session: Session, memory: Memory, revision: Revision, moves: Sequence[Move]
+) -> Revision:
+    """The scope and the claim go with the code, unless they were given."""
+    paths = reanchoring.followed_scope(memory, session.context)
+    if revision.paths is None and paths != list(memory.paths):
+        revision = revision._replace(paths=paths)
+    if revision.claim is None:
+        claim = reanchoring.reworded(session, memory, moves)
+        revision = revision._replace(claim=claim if claim != memory.claim else None)
+    return revision
 
 
 def _wording(memory: Memory, revision: Revision) -> dict[str, Json]:

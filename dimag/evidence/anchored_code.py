@@ -9,7 +9,7 @@ from dimag.evidence import user_paths
 from dimag.evidence.context import CheckContext
 from dimag.evidence.protocol import EvidenceType, Excerpt, Prepared
 from dimag.model.errors import DimError, FormatError, UnreadableError
-from dimag.model.evidence import Evidence, Input, Outcome, Result
+from dimag.model.evidence import Evidence, Finding, Input, Outcome, Result
 
 
 class Located(NamedTuple):
@@ -35,7 +35,6 @@ class Target(ABC):
 
 
 class CodeEvidence(EvidenceType, ABC):
-    is_anchored = True
     minds_changes: bool
 
     @abstractmethod
@@ -48,10 +47,16 @@ class CodeEvidence(EvidenceType, ABC):
         if not found:
             whole = "" if context.sources.has(target.path) else ", as is the file"
             detail = f"{target.label} is gone from {target.path}{whole}"
-            return Outcome(Result.FAIL, detail, inputs=inputs)
+            gone = Finding(target.path, expected=target.label)
+            return Outcome(Result.FAIL, detail, inputs=inputs, findings=(gone,))
         moved, changed = found.path != target.path, self._is_changed(target, found)
         if found.doubt and (changed or not found.digest):
-            return Outcome(Result.UNKNOWN, found.doubt, inputs=inputs)
+            return Outcome(
+                Result.UNKNOWN,
+                found.doubt,
+                inputs=inputs,
+                findings=(Finding(found.path, found.line),),
+            )
         if moved:
             news = f"moved to {found.where}{' and changed' if changed else ''}"
         elif changed:
@@ -59,7 +64,13 @@ class CodeEvidence(EvidenceType, ABC):
         else:
             news = f"is {'unchanged' if self.minds_changes else 'defined'} at {found.where}"
         result = Result.FAIL if changed else Result.PASS
-        return Outcome(result, f"{target.label} {news}", inputs=inputs, moved=moved)
+        findings: tuple[Finding, ...] = ()
+        if moved:
+            findings = (Finding(found.path, found.line, "", target.path, found.path, found.path),)
+        elif changed:
+            findings = (Finding(found.path, found.line, "", target.label, "changed code"),)
+        detail = f"{target.label} {news}"
+        return Outcome(result, detail, inputs=inputs, moved=moved, findings=findings)
 
     def reanchor(self, evidence: Evidence, context: CheckContext) -> Prepared | None:
         target = self.target(evidence)
@@ -79,6 +90,9 @@ class CodeEvidence(EvidenceType, ABC):
         with suppress(FormatError, UnreadableError):
             return [self.target(evidence).path]
         return []
+
+    def needs_parser(self, evidence: Evidence) -> bool:
+        return "::" in evidence.payload
 
     def excerpt(self, evidence: Evidence, context: CheckContext) -> Excerpt | None:
         with suppress(FormatError, UnreadableError):

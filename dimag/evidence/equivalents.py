@@ -17,10 +17,10 @@ _GREP_OPTIONS = {*"qsrnlHhEFie", "quiet", "silent", "recursive", "ignore-case", 
 _PORTABLE = re.compile(r"(?:[^\\\[\n]|\\[\\.+*?()|\[\]{}^$]|\[[^\]\[\\^][^\]\[\\]*\])+")
 
 
-def shell_free(evidence: Evidence, root: Path) -> list[Evidence]:
+def shell_free(command: str, root: Path) -> list[Evidence]:
     """One piece for each call of an `&&` chain, or nothing unless every call has its equal."""
-    script = parse(evidence.payload)
-    if evidence.type != "STATIC_CHECK" or not script.is_plain:
+    script = parse(command)
+    if not script.is_plain:
         return []
     pieces = []
     for call in script.calls:

@@ -2,13 +2,13 @@
 
 import posixpath
 import re
-from contextlib import suppress
 
 from dimag.code import anchors, languages, moves, similarity
 from dimag.code.definitions import SECONDARY_KINDS, Definition
 from dimag.code.moves import Candidate, Twins
 from dimag.code.parsing import Outline
 from dimag.code.source_files import SourceFiles, dotted, is_called, last_word
+from dimag.code.trail import Trail, trail
 from dimag.evidence.anchored_code import Located, Target, tracked_file
 from dimag.evidence.context import CheckContext
 from dimag.evidence.protocol import Prepared
@@ -22,6 +22,8 @@ _IMPORT = re.compile(r"^\s*(?:from|import|export|(?:pub\S* )?use)\b[^\n({]*(?:[(
 _FOLDER_MODULES = ("__init__", "index", "mod")
 _BY_COMPANY = 0.6
 """The likeness of a rewritten definition that its file or an import vouches for."""
+_NEARLY_THE_SAME, _AMPLE_WORDS = 0.8, 8
+"""So alike, over so many words, that it is the same code whenever it turned up."""
 
 
 class NamedCode(Target):
@@ -48,11 +50,7 @@ class NamedCode(Target):
                 own = self._sight(self.path, here, sources)
                 return Located(own, (Input.content(self.path), *parsers))
         others = self._others(sources)
-        found = moves.follow(self.path, self.digest, self._twins, others)
-        inputs: tuple[Input, ...] = (Input.content(ROOT),)
-        if found and self._is_tiny and not self._is_imported_from(found.path, sources):
-            twins, inputs = self._twins.joined(self._last_twins(sources)), HISTORY
-            found = moves.follow(self.path, self.digest, twins, others)
+        found, inputs = self._follow(others, context)
         if sources.has(self.path) and not (found and found.digest == self.digest):
             outline = sources.outline(self.path)
             # In a file that always had flaws, only those that may hide the name are a doubt.
@@ -66,14 +64,50 @@ class NamedCode(Target):
     def twins(self, sources: SourceFiles) -> Twins:
         return Twins.among(self._others(sources))
 
-    def _last_twins(self, sources: SourceFiles) -> Twins:
-        """The namesakes in the last commit that had it, if this clone can tell."""
-        with suppress(UnreadableError):
-            for past in sources.earlier(self.path):
-                definitions = past.outline(self.path).definitions if past.has(self.path) else []
-                if self._is_enough([it for it in definitions if it.name == self.label]):
-                    return self.twins(past)
-        return Twins.among([])
+    def _follow(
+        self, others: list[Candidate], context: CheckContext
+    ) -> tuple[Candidate | None, tuple[Input, ...]]:
+        """Where it went. History is asked only about a namesake that its code leaves in doubt."""
+        inputs: tuple[Input, ...] = (Input.content(ROOT),)
+        twins = self._twins
+        while found := moves.follow(self.path, self.digest, twins, others):
+            if not found.digest or self._is_beyond_doubt(found, context.sources):
+                break
+            inputs = HISTORY
+            if self._history_allows(found, context):
+                break
+            # From here on it counts as a lookalike, and the next best is tried.
+            twins = twins.joined(Twins({found.path: found.digest}, crowded=False))
+        return found, inputs
+
+    def _is_beyond_doubt(self, found: Candidate, sources: SourceFiles) -> bool:
+        if self._is_imported_from(found.path, sources):
+            return True
+        is_ample = len(similarity.split(self._words)) >= _AMPLE_WORDS
+        is_same = found.digest == self.digest or (is_ample and found.likeness >= _NEARLY_THE_SAME)
+        return is_same and not self._is_tiny
+
+    def _history_allows(self, found: Candidate, context: CheckContext) -> bool:
+        sources = context.sources
+        words = sources.fingerprint(found.path, found.name).sketch
+        is_alike = (
+            found.digest == self.digest
+            or similarity.between(words, self._words) > similarity.RELATED
+            or self._is_renamed_file(found.path, sources)
+        )
+        match trail(self._bare, self.path, found.path, sources):
+            case Trail.ARRIVED:
+                return True
+            case Trail.PRECEDED:
+                return is_alike and not self._is_tiny
+            case Trail.FOLLOWED:
+                return False
+        if not is_alike and (context.ancestry.is_cut_off or context.repo.is_partial):
+            raise UnreadableError(
+                f"{self.label} left {self.path}, and this clone has too little history to tell "
+                f"whether {found.where} is the same code"
+            )
+        return is_alike
 
     def _is_enough(self, definitions: list[Definition]) -> bool:
         return any(self._was_secondary or it.kind not in SECONDARY_KINDS for it in definitions)
@@ -122,9 +156,12 @@ class NamedCode(Target):
     def _vouches_for(self, path: str, sources: SourceFiles) -> bool:
         """Whether that file is the old one renamed, or the old one imports the name from it."""
         if not sources.has(self.path):
-            alike = similarity.between(_file_sketch(path, sources), self._file)
-            return alike > similarity.RELATED or _module(path) == _module(self.path)
+            return self._is_renamed_file(path, sources) or _module(path) == _module(self.path)
         return self._is_imported_from(path, sources)
+
+    def _is_renamed_file(self, path: str, sources: SourceFiles) -> bool:
+        alike = similarity.between(_file_sketch(path, sources), self._file)
+        return alike > similarity.RELATED and not sources.has(self.path)
 
     def _is_imported_from(self, path: str, sources: SourceFiles) -> bool:
         if not sources.has(self.path):

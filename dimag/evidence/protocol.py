@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from dimag.evidence.context import CheckContext
-from dimag.model.evidence import Evidence, Outcome, Result
+from dimag.model.evidence import Evidence, Input, Outcome, Result
 from dimag.model.values import Json
 
 
@@ -20,9 +20,7 @@ class Excerpt(NamedTuple):
 
 
 class EvidenceType:
-    form = "TYPE:payload"
-    is_anchored = False
-    """Whether it means nothing without the anchor that `prepare` gives it."""
+    """The code for one row of `model.traits`. Only `check` has to be written."""
 
     def prepare(self, payload: str, context: CheckContext) -> Prepared:
         """Refuse a payload that is mistaken, and resolve one that is not."""
@@ -40,6 +38,18 @@ class EvidenceType:
 
     def paths(self, evidence: Evidence) -> list[str]:
         """The paths or globs that it is known to be about."""
+        return [glob for glob in evidence.traits.reads(evidence.payload) if glob[:1] != "!"]
+
+    def needs_parser(self, evidence: Evidence) -> bool:
+        """Whether it cannot be checked without the `code` extra."""
+        return False
+
+    def command_inputs(self, evidence: Evidence, context: CheckContext) -> tuple[Input, ...] | None:
+        """Everything that its command reads, where that can be known without running it."""
+        return None
+
+    def without_shell(self, evidence: Evidence, context: CheckContext) -> list[Evidence]:
+        """Shell-free evidence that says the same, if there is any."""
         return []
 
     def pattern(self, evidence: Evidence) -> str | None:

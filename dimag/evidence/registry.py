@@ -10,27 +10,17 @@ from dimag.model.errors import DimError, FormatError, UnreadableError
 from dimag.model.evidence import Evidence, Outcome, Result
 from dimag.model.paths import is_inside
 from dimag.model.text import did_you_mean
+from dimag.model.traits import TRAITS, form
 
-TYPES = (
-    "STATIC_CHECK",
-    "COMMIT_REF",
-    "TEST_RESULT",
-    "EXEC_TRACE",
-    "HUMAN_ATTESTED",
-    "TICKET_REF",
-    "PATH_EXISTS",
-    "CONTAINS",
-    "ABSENT",
-    "SYMBOL",
-    "CODE_REF",
-)
+_OF_A_LATER_RELEASE = EvidenceType()
+
+
+def type_named(name: str) -> EvidenceType:
+    return _imported(name) if name in TRAITS else _OF_A_LATER_RELEASE
 
 
 @cache
-def type_named(name: str) -> EvidenceType:
-    """Each type is imported on first use. One from a later release gets the defaults."""
-    if name not in TYPES:
-        return EvidenceType()
+def _imported(name: str) -> EvidenceType:
     found: EvidenceType = import_module(f"dimag.evidence.types.{name.lower()}").TYPE
     return found
 
@@ -39,16 +29,16 @@ def parse(text: str) -> Evidence:
     """Split `TYPE:payload`, without yet looking at the payload."""
     typed, colon, payload = text.partition(":")
     name = typed.strip().upper().replace("-", "_")
-    if name not in TYPES:
+    if name not in TRAITS:
         problem = f"unknown evidence type '{typed}'" if colon else f"'{text}' is not TYPE:payload"
         raise DimError(
             problem,
-            f"{did_you_mean(name, list(TYPES))}Write TYPE:payload, such as "
-            f"PATH_EXISTS:setup.py. The types are {', '.join(TYPES)}.",
+            f"{did_you_mean(name, list(TRAITS))}Write TYPE:payload, such as "
+            f"PATH_EXISTS:setup.py. The types are {', '.join(TRAITS)}.",
         )
     if not payload.strip():
         what = "command" if Evidence(name, "").is_command else "payload"
-        raise DimError(f"{name} has an empty {what}", f"Write it as {type_named(name).form}.")
+        raise DimError(f"{name} has an empty {what}", f"Write it as {form(name)}.")
     if "\0" in payload:
         raise DimError(f"{name} holds a NUL character", "Remove it.")
     return Evidence(name, payload.strip())

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from dimag.evidence.context import CheckContext
 from dimag.git import changes
+from dimag.model.evidence import Finding
 from dimag.model.paths import fixed_part, is_under
 
 _MAX_HOPS = 8
@@ -40,6 +41,13 @@ def renamed(glob: str, context: CheckContext) -> str | None:
     return None
 
 
-def whereabouts(glob: str, context: CheckContext) -> str:
+def missing(glob: str, context: CheckContext) -> Finding:
+    """For a path or glob that matches nothing."""
     place = renamed(glob, context)
-    return f"{glob} was renamed to {place}" if place else f"no tracked file matches {glob}"
+    return Finding(glob, expected=glob, found=place or "", replacement=place)
+
+
+def describe(gone: Finding) -> str:
+    if gone.replacement:
+        return f"{gone.path} was renamed to {gone.replacement}"
+    return f"no tracked file matches {gone.path}"

@@ -1,19 +1,22 @@
-"""What CONTAINS and ABSENT share: a regex, the files to look in, and one pass over them."""
+"""Searching tracked files for regexes, in one pass however many checks look at them."""
 
-import codecs
+import re
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from dimag.evidence import renames, user_paths
 from dimag.evidence.context import CheckContext
-from dimag.evidence.protocol import EvidenceType, Prepared
 from dimag.git.trees import Entry
-from dimag.model.errors import DimError, FormatError, UnreadableError
-from dimag.model.evidence import SEPARATOR, Evidence
+from dimag.model.decoding import WESTERN, Searchable, searchable
+from dimag.model.errors import FormatError, UnreadableError
+from dimag.model.evidence import Finding
 from dimag.model.paths import ROOT, join_globs, split_globs
 from dimag.model.patterns import compile_pattern
+from dimag.model.traits import SEPARATOR
 
 _QUOTED_BYTES = 200
+_OTHER_SCRIPTS = re.compile(r"\\p\{(?!Latin)[A-Z]\w\w|\\x\{0*[1-9a-fA-F]\w\w")
 
 
 class Query(NamedTuple):
@@ -39,15 +42,6 @@ class Query(NamedTuple):
         return [glob for glob in self.globs if not glob.startswith("!")] or [ROOT]
 
 
-class Hit(NamedTuple):
-    path: str
-    line: int
-    text: str
-
-    def __str__(self) -> str:
-        return f"{self.path}:{self.line}"
-
-
 class Searcher:
     """Reads a file once, tries every expected regex on it, and keeps only the first hits."""
 
@@ -56,8 +50,9 @@ class Searcher:
         self._files: dict[tuple[str, ...], dict[str, Entry]] = {}
         self._expected: set[Query] = set()
         self._waiting: dict[str, list[str]] = defaultdict(list)
-        self._hits: dict[tuple[str, str], Hit] = {}
-        self._unreadable: dict[str, UnreadableError] = {}
+        self._entries: dict[str, Entry] = {}
+        self._first: dict[tuple[str, str], Finding] = {}
+        self._unreadable: dict[tuple[str, str], UnreadableError] = {}
 
     @classmethod
     def of(cls, context: CheckContext) -> "Searcher":
@@ -67,6 +62,7 @@ class Searcher:
         if query.globs not in self._files:
             found = sorted(self._snapshot.matching(query.globs).items())
             self._files[query.globs] = {path: entry for path, entry in found if entry.is_file}
+            self._entries |= self._files[query.globs]
         return self._files[query.globs]
 
     def expect(self, query: Query) -> None:
@@ -75,86 +71,70 @@ class Searcher:
                 self._waiting[path].append(query.regex)
             self._expected.add(query)
 
-    def hits(self, query: Query, most: int) -> list[Hit]:
-        """The first hit in each file. With none, a file that could not be read is an error."""
+    def matching_files(self, query: Query, most: int) -> list[str]:
+        """If there are none, a file that could not be read is an error."""
         self.expect(query)
         found = []
-        for path, entry in self.files(query).items():
+        for path in self.files(query):
             if path in self._waiting:
-                self._search(path, entry, set(self._waiting.pop(path)))
-            if hit := self._hits.get((path, query.regex)):
-                found.append(hit)
+                self._search(path, set(self._waiting.pop(path)))
+            if (path, query.regex) in self._first:
+                found.append(path)
                 if len(found) == most:
                     break
-        unread = [error for path, error in self._unreadable.items() if path in self.files(query)]
-        if unread and not found:
-            raise unread[0]
+        for (path, regex), error in self._unreadable.items() if not found else ():
+            if regex == query.regex and path in self.files(query):
+                raise error
         return found
 
-    def _search(self, path: str, entry: Entry, regexes: set[str]) -> None:
+    def first_hit(self, path: str, regex: str) -> Finding:
+        return self._first[path, regex]
+
+    def all_hits(self, query: Query, most: int) -> list[Finding]:
+        """One for each matching line."""
+        files = self.matching_files(query, most)
+        hits = (hit for path in files for hit in _hits(path, self._read(path), query.regex))
+        return list(islice(hits, most))
+
+    def _read(self, path: str) -> Searchable:
+        return searchable(self._snapshot.read(path, self._entries[path]), path)
+
+    def _search(self, path: str, regexes: set[str]) -> None:
         try:
-            content = _as_utf8(self._snapshot.read(path, entry))
+            file = self._read(path)
         except UnreadableError as error:
-            self._unreadable[path] = error
+            self._unreadable |= {(path, regex): error for regex in regexes}
             return
         for regex in regexes:
-            match = compile_pattern(regex).search(content)
-            # After the last newline there is no further line for `^$` to match.
-            if match and (match.start() < len(content) or content[-1:] not in (b"", b"\n")):
-                start = content.rfind(b"\n", 0, match.start()) + 1
-                text = content[start : start + _QUOTED_BYTES].partition(b"\n")[0]
-                line = content.count(b"\n", 0, start) + 1
-                self._hits[path, regex] = Hit(path, line, text.decode(errors="replace").strip())
+            if hit := next(_hits(path, file, regex), None):
+                self._first[path, regex] = hit
+            elif file.as_western and not _is_western(regex):
+                problem = f"{path} is not UTF-8, so it cannot be searched for these letters"
+                self._unreadable[path, regex] = UnreadableError(problem)
 
 
-def _as_utf8(content: bytes) -> bytes:
-    """So that a verdict is the same however a checkout encodes its files and ends its lines."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        content = content.decode("utf-16", errors="replace").encode()
-    return content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+def _hits(path: str, file: Searchable, regex: str) -> Iterator[Finding]:
+    pattern, content = compile_pattern(regex), file.content
+    # A file that is UTF-8 but for a stray byte still matches as it is.
+    if file.as_western and pattern.search(file.as_western):
+        content = file.as_western
+    line, counted, at = 1, 0, 0
+    # After the last newline there is no further line for `^$` to match.
+    last = len(content) - (content[-1:] in (b"", b"\n"))
+    while at <= last and (match := pattern.search(content, at)) and match.start() <= last:
+        start = content.rfind(b"\n", 0, match.start()) + 1
+        line, counted = line + content.count(b"\n", counted, start), start
+        text, found = _quoted(content, start, len(content)), _quoted(content, *match.span())
+        yield Finding(path, line, text, found=found)
+        at = content.find(b"\n", match.start()) + 1 or len(content) + 1
 
 
-class RegexEvidence(EvidenceType):
-    def prepare(self, payload: str, context: CheckContext) -> Prepared:
-        typed = Query.parse(payload)
-        whole = payload.partition(SEPARATOR)[0].strip()
-        # One name with spaces in it needs no quotes.
-        one_name = (
-            " " in whole
-            and not whole.count("..")
-            and context.snapshot.under(context.prefix + whole)
-        )
-        globs = tuple(
-            f"!{user_paths.from_root(glob[1:], context)}"
-            if glob[0] == "!"
-            else user_paths.tracked(glob, context)
-            for glob in ([whole] if one_name else typed.globs)
-        )
-        query = Query(globs, typed.regex)
-        if not Searcher.of(context).files(query):
-            raise DimError(
-                f"{join_globs(globs)} leaves no file to look in",
-                "Check the exclusions. Symlinks and submodules are not followed.",
-            )
-        return Prepared(str(query))
+def _quoted(content: bytes, start: int, end: int) -> str:
+    first_line = content[start : min(end, start + _QUOTED_BYTES)].partition(b"\n")[0]
+    return first_line.decode(errors="replace").strip()
 
-    def announce(self, evidence: Evidence, context: CheckContext) -> None:
-        Searcher.of(context).expect(Query.parse(evidence.payload))
 
-    def reanchor(self, evidence: Evidence, context: CheckContext) -> Prepared | None:
-        query = Query.parse(evidence.payload)
-        signed = (("!", glob[1:]) if glob[0] == "!" else ("", glob) for glob in query.globs)
-        globs = tuple(sign + (renames.renamed(glob, context) or glob) for sign, glob in signed)
-        return Prepared(str(Query(globs, query.regex))) if globs != query.globs else None
-
-    def paths(self, evidence: Evidence) -> list[str]:
-        return Query.parse(evidence.payload).included
-
-    def pattern(self, evidence: Evidence) -> str | None:
-        return Query.parse(evidence.payload).regex
-
-    def missing(self, query: Query, context: CheckContext) -> list[str]:
-        """What became of each glob that no longer matches anything."""
-        gone = [glob for glob in query.included if not context.snapshot.matching([glob])]
-        user_paths.require_visible(gone, context)
-        return [renames.whereabouts(glob, context) for glob in gone]
+def _is_western(regex: str) -> bool:
+    """Whether all that it asks for can be written in Windows-1252."""
+    is_writable = regex.encode(WESTERN, "ignore").decode(WESTERN) == regex
+    return is_writable and not _OTHER_SCRIPTS.search(regex)

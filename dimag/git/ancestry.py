@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from dimag.git.program import Git, GitError
 from dimag.git.repository import Repository
 from dimag.model.values import Oid
 
@@ -23,10 +24,13 @@ def present(repo: Repository, commits: Iterable[Oid]) -> list[Oid]:
     names = "".join(f"{commit}\n" for commit in commits if is_commit_id(commit))
     if not names:
         return []
-    # A partial clone would otherwise ask its remote for each missing one.
-    offline = repo.git.with_environment(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="none")
-    rows = offline.text("cat-file", "--batch-check", stdin=names.encode()).split("\n")
+    rows = _offline(repo).text("cat-file", "--batch-check", stdin=names.encode()).split("\n")
     return [Oid(row.split()[0]) for row in rows if " commit " in row]
+
+
+def _offline(repo: Repository) -> Git:
+    """A partial clone would otherwise ask its remote for each missing commit."""
+    return repo.git.with_environment(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="none")
 
 
 class Ancestry:
@@ -44,11 +48,18 @@ class Ancestry:
         if commit not in self._known:
             asked = [oid for oid in {commit, *self._expected} if oid not in self._known]
             self._known |= dict.fromkeys(asked, False)
-            if self._tip and (here := present(self._repo, asked)):
-                revisions = "\n".join([*here, f"^{self._tip}", ""]).encode()
-                outside = set(self._repo.git.text("rev-list", "--stdin", stdin=revisions).split())
-                self._known |= {oid: oid not in outside for oid in here}
+            try:
+                self._walk(list(filter(is_commit_id, asked)))
+            except GitError:
+                self._walk(present(self._repo, asked))
         return self._known[commit]
+
+    def _walk(self, commits: list[Oid]) -> None:
+        if self._tip and commits:
+            revisions = "\n".join([*(f"{it}^{{commit}}" for it in commits), f"^{self._tip}", ""])
+            listed = _offline(self._repo).text("rev-list", "--stdin", stdin=revisions.encode())
+            outside = set(listed.split())
+            self._known |= {oid: oid not in outside for oid in commits}
 
     def distances(self, commits: Iterable[Oid]) -> dict[Oid, int]:
         """For those of the commits that are in this history, how far back each is."""

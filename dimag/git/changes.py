@@ -90,6 +90,10 @@ def file_edits(repo: Repository, tip: Oid, most: int) -> Iterator[FileEdit]:
     return _file_edits(repo, "--first-parent", "-m", f"-{most}", tip, "--")
 
 
+def file_edits_since(repo: Repository, start: Oid | None, tip: Oid) -> Iterator[FileEdit]:
+    return _file_edits(repo, "-m", tip, *([f"^{start}"] if start else []), "--")
+
+
 def patch_ids(repo: Repository, commits: Sequence[str]) -> dict[Oid, str]:
     """Merges, empty commits, roots and shallow boundaries have no patch, and are left out."""
     names = "".join(f"{commit}\n" for commit in commits).encode()
@@ -155,7 +159,9 @@ def changed_paths(since: Oid | None, snapshot: Snapshot) -> list[str]:
         return paths
     # Without a refreshed index, git also lists files of the work tree that were only touched.
     then = CommitSnapshot(snapshot.repo, since)
-    return [path for path in paths if snapshot.under(path).get(path) != then.under(path).get(path)]
+    new = {path for path in snapshot.new_files if not then.has_file(path)}
+    edited = (it for it in paths if snapshot.under(it).get(it) != then.under(it).get(it))
+    return sorted({*edited, *new})
 
 
 def diff(since: Oid, snapshot: Snapshot, paths: Sequence[str]) -> str:

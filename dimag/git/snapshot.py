@@ -24,6 +24,11 @@ class Snapshot(ABC):
         self._folders: dict[str, dict[str, Entry]] = {}
 
     @property
+    def new_files(self) -> list[str]:
+        """Those that it has, though git has not been told of them."""
+        return []
+
+    @property
     @abstractmethod
     def diff_arguments(self) -> Sequence[str]:
         """What to put after `git diff REV` to compare REV with this snapshot."""
@@ -66,6 +71,10 @@ class Snapshot(ABC):
     def tracks(self, path: str) -> bool:
         """Whether git lists anything at or below a path. Quicker than `under`."""
         return bool(self._rows_under(path))
+
+    def has_file(self, path: str) -> bool:
+        name = os.fsencode(path)
+        return bool(self._between(name, name + b"\0")) and path in self.under(path)
 
     def left_out_under(self, path: str) -> str | None:
         """A file at or below the path that a sparse checkout keeps off the disk."""

@@ -136,5 +136,20 @@ class WorkTreeSnapshot(IndexSnapshot):
         return full
 
 
+class UnstagedSnapshot(WorkTreeSnapshot):
+    """The work tree as `git add --all` would stage it: with the new files that are not ignored."""
+
+    @cached_property
+    def new_files(self) -> list[str]:
+        listed = self.repo.git.fields("ls-files", "--others", "--exclude-standard", "-z")
+        return [path for path in listed if not path.endswith("/")]  # That is another repository.
+
+    def _list(self) -> bytes:
+        # The tag, like any but H, has the file looked at on disk.
+        new = (os.fsencode(f"? {FILE} - 0\t{path}") for path in self.new_files)
+        rows = [*super()._list().split(b"\0")[:-1], *new]
+        return b"".join(row + b"\0" for row in sorted(rows, key=lambda it: it.partition(b"\t")[2]))
+
+
 def _quoted_line(path: str) -> str:
     return '"' + path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"\n'

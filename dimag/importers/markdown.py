@@ -35,6 +35,7 @@ class DeadReference(NamedTuple):
     type: str
     """The type of the evidence that fails for it."""
     renamed_to: str | None
+    is_path: bool
 
 
 class ImportedMarkdown(NamedTuple):
@@ -147,9 +148,7 @@ def _draft(rule: Rule, references: list[Reference], source: Source, scope: list[
     )
     if source.is_decision and not level:
         kind = Kind.DECISION
-    about = (
-        [] if kind in _INSTRUCTIONS else [it for it in references if it.evidence.type != "CONTAINS"]
-    )
+    about = [] if kind in _INSTRUCTIONS else [it for it in references if not it.is_task]
     paths = [place for it in about if (place := it.moved_to if it.is_dead else it.path)]
     return Draft(
         claims.claim(rule, is_decision=source.is_decision),
@@ -181,5 +180,11 @@ def _dead(entry: _ImportedRule, source: Source) -> Iterator[DeadReference]:
         near = (*range(entry.line, entry.line + 20), *range(entry.line - 1, 0, -1))
         line = next((n for n in near if n <= len(lines) and label in lines[n - 1]), entry.line)
         yield DeadReference(
-            source.path, line, label, found.path, found.evidence.type, found.moved_to
+            source.path,
+            line,
+            label,
+            found.path,
+            found.evidence.type,
+            found.moved_to,
+            not (found.name or found.is_task),
         )

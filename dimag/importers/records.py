@@ -51,7 +51,7 @@ def export(memory: Memory) -> dict[str, Json]:
         "anchors": {
             str(piece): dict(piece.anchor)
             for piece in memory.evidence
-            if piece.anchor or registry.type_named(piece.type).is_anchored
+            if piece.anchor or piece.traits.is_anchored
         },
         "pinned": memory.pinned,
         "refuted": refuted and {"reason": refuted.reason, "superseded_by": refuted.superseded_by},
@@ -166,7 +166,7 @@ def _document(
     pieces = []
     for text in record.get("evidence", ()):
         piece = _as_written(text, record)
-        bare = registry.type_named(piece.type).is_anchored and text not in record.get("anchors", {})
+        bare = piece.traits.is_anchored and text not in record.get("anchors", {})
         resolved = exported and not bare
         pieces.append(piece if resolved else registry.prepare(text, context, piece.label))
     draft = Draft(

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from dimag.code.languages import is_available
+from dimag.evidence.registry import type_named
 from dimag.git.probe import probe
 from dimag.git.upkeep import has_missing_objects
 from dimag.install import hooks
@@ -133,7 +134,7 @@ def _ledger(session: Session) -> Iterator[Diagnosis]:
 
 def _extras(session: Session) -> Iterator[Diagnosis]:
     pieces = (piece for memory in session.index.all() for piece in memory.evidence)
-    uses_names = any(e.type in ("SYMBOL", "CODE_REF") and "::" in e.payload for e in pieces)
+    uses_names = any(type_named(piece.type).needs_parser(piece) for piece in pieces)
     for extra, installed, needed, purpose in (
         ("code", is_available(), uses_names, "SYMBOL and CODE_REF"),
         ("mcp", find_spec("mcp") is not None, False, "`dim mcp`"),

@@ -100,11 +100,9 @@ def _with_imports(file: Path, repo: Repository, seen: set[Path]) -> Iterator[Sou
     seen.add(file)
     path = file.relative_to(repo.root).as_posix() if file.is_relative_to(repo.root) else file.name
     try:
-        text = decoding.decode(file.read_bytes(), path)
+        text = decoding.text_of(file.read_bytes(), path)
     except OSError as error:
         raise DimError(f"cannot read {path}: {error.strerror}", "Check the path.") from None
-    if "\0" in text:
-        raise DimError(f"{path} is not text", "Save it as UTF-8 Markdown.")
     if IMPORT_LINE.sub("", text).strip() or not IMPORT_LINE.search(text):
         yield Source(path, text)
     for name in IMPORT_LINE.findall(text):

@@ -14,6 +14,7 @@ class Reference(NamedTuple):
     """For a definition, its qualified name."""
     is_dead: bool = False
     moved_to: str | None = None
+    is_task: bool = False
 
 
 class Setting(NamedTuple):

@@ -46,7 +46,7 @@ class Resolver:
     def anchored(self, pieces: Sequence[Evidence]) -> list[Evidence]:
         """Ready to store. It parses every file that spells a name, so it is left until last."""
         ready = (
-            symbols.anchored(it, self._context) if it.type == "SYMBOL" and not it.anchor else it
+            symbols.anchored(it, self._context) if it.traits.is_anchored and not it.anchor else it
             for it in pieces
         )
         return [piece for piece in ready if piece]

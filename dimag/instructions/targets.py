@@ -97,8 +97,10 @@ class Targets:
             parts = posixpath.join(posixpath.dirname(file), runner.parts)
             for glob in (file, parts) if runner.parts else (file,):
                 query = Query((glob,), self._regex(runner, request.target, file))
-                if Searcher.of(self._context).hits(query, most=1):
-                    return Reference(Evidence("CONTAINS", str(query), request.label), file)
+                if Searcher.of(self._context).matching_files(query, most=1):
+                    return Reference(
+                        Evidence("CONTAINS", str(query), request.label), file, is_task=True
+                    )
         for file in files:
             query = Query((file,), self._regex(runner, request.target, file))
             if any(
@@ -108,7 +110,10 @@ class Targets:
                 )
             ):
                 return Reference(
-                    Evidence("CONTAINS", str(query), request.label), file, is_dead=True
+                    Evidence("CONTAINS", str(query), request.label),
+                    file,
+                    is_dead=True,
+                    is_task=True,
                 )
         return None
 
@@ -116,7 +121,9 @@ class Targets:
         regex = runner.definition
         if runner is _TASK:
             # Only the tasks themselves are at this depth, and none of their keys.
-            first = Searcher.of(self._context).hits(Query((file,), r"^tasks:\s*\n {4}\S"), most=1)
+            first = Searcher.of(self._context).matching_files(
+                Query((file,), r"^tasks:\s*\n {4}\S"), most=1
+            )
             regex = regex.replace("INDENT", " {4}" if first else " {2}")
         return regex.replace("NAME", target.replace(".", r"\."))
 
@@ -125,8 +132,8 @@ class Targets:
         if not re.fullmatch(r"[\w@./-]+", name):
             return []
         regex = rf'"name"\s*:\s*"(?:@[^"/]+/)?{re.escape(name)}"'
-        hits = Searcher.of(self._context).hits(Query(("**/package.json",), regex), most=2)
-        return [posixpath.dirname(hits[0].path)] if len(hits) == 1 else [name]
+        hits = Searcher.of(self._context).matching_files(Query(("**/package.json",), regex), most=2)
+        return [posixpath.dirname(hits[0])] if len(hits) == 1 else [name]
 
 
 def _requests(words: Sequence[str]) -> Iterator[_Invocation]:

@@ -6,7 +6,7 @@ from dimag.recall import prose
 from dimag.review.suggestions import Proposed
 from dimag.verify.check_change import ChangeReport
 
-_MOST = 50
+_MOST, _MOST_QUOTES = 50, 5
 
 
 def hits(found: list[Assessed]) -> str:
@@ -59,11 +59,10 @@ def overview(found: Overview) -> str:
 
 
 def _finding(label: str, memory: Memory, outcomes: list[tuple[Evidence, Outcome]]) -> list[str]:
-    return [
-        f"- [{label}] {prose.one_line(memory.claim)} ({memory.short_id})",
-        *(
-            f"  {piece.type}: {outcome.result} ({prose.one_line(outcome.detail)})"
-            for piece, outcome in outcomes
-            if outcome.result is not Result.PASS
-        ),
-    ]
+    lines = [f"- [{label}] {prose.one_line(memory.claim)} ({memory.short_id})"]
+    for piece, outcome in outcomes:
+        if outcome.result is not Result.PASS:
+            lines.append(f"  {piece.type}: {outcome.result} ({prose.one_line(outcome.detail)})")
+            quoted = [finding for finding in outcome.findings if finding.text][:_MOST_QUOTES]
+            lines += [f"    {prose.one_line(f'{it.place}: {it.text}')}" for it in quoted]
+    return lines

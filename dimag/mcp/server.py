@@ -114,7 +114,7 @@ def build(project: Callable[[], Project]) -> MCPServer:
     ) -> CallToolResult:
         """Would this change make a memory stale?
 
-        The change is what is staged, or if nothing is, the edits to tracked files. With `base`,
+        The change is what is staged, or if nothing is, all edits and new files. With `base`,
         it is this branch's commits since that revision.
         """
         with _explaining():

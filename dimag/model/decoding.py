@@ -1,29 +1,68 @@
-"""Text files as people and their editors save them."""
+"""Text as people and their editors save it."""
 
-import codecs
+import json
+from typing import NamedTuple
 
-from dimag.model.errors import FormatError
+from dimag.model.errors import FormatError, UnreadableError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+WESTERN = "windows-1252"
+_ANY_BYTES = "latin-1"
 
 
-def decode(content: bytes, name: str) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a mark, and with `\\n` for every line end."""
-    encoding = next((encoding for mark, encoding in _MARKS if content.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and b"\0" in content[:2]:
-        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
-    try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise FormatError(
-            f"{name}, line {line}: the text is not {encoding.upper()}", "Save the file as UTF-8."
-        ) from None
+class Decoded(NamedTuple):
+    text: str
+    """Without a byte-order mark."""
+    encoding: str
+
+    @property
+    def is_guess(self) -> bool:
+        """One 8-bit encoding cannot be told from another."""
+        return not self.encoding.startswith("utf")
+
+
+def decode(content: bytes) -> Decoded:
+    from bs4.dammit import UnicodeDammit
+
+    tries = [json.detect_encoding(content), WESTERN, _ANY_BYTES]
+    found = UnicodeDammit(content, user_encodings=tries)
+    return Decoded(found.unicode_markup or "", found.original_encoding or "utf-8")
+
+
+def is_plain_utf8(content: bytes) -> bool:
+    """Such bytes can be searched as they are, which spares a hook the decoder's slow import."""
+    is_valid = content.isascii() or content.decode(errors="ignore").encode() == content
+    return is_valid and json.detect_encoding(content) == "utf-8"
+
+
+def text_of(content: bytes, name: str) -> str:
+    """A document that someone wrote, with `\\n` for every line end."""
+    text = content.decode() if is_plain_utf8(content) else decode(content).text
+    if "\0" in text:
+        raise FormatError(f"{name} is not text", "Save the file as UTF-8.")
     # Joining files leaves marks at the start of lines too.
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
     return text.lstrip("\ufeff").removesuffix("\x1a")
+
+
+class Searchable(NamedTuple):
+    """A tracked file as UTF-8 with `\\n` for CRLF, so that no verdict turns on how it was saved."""
+
+    content: bytes
+    """A binary file, or one in an 8-bit encoding, is left as it is."""
+    as_western: bytes | None = None
+    """The latter, if it is taken for Windows-1252."""
+
+
+def searchable(content: bytes, name: str) -> Searchable:
+    as_western = None
+    is_binary = b"\0" in content and json.detect_encoding(content) == "utf-8"
+    if not (is_binary or is_plain_utf8(content)):
+        decoded = decode(content)
+        if "\0" in decoded.text:
+            if decoded.is_guess and content.startswith((b"\xff\xfe", b"\xfe\xff")):
+                raise UnreadableError(f"{name} is not valid UTF-16")
+        elif decoded.is_guess:
+            as_western = decoded.text.encode().replace(b"\r\n", b"\n")
+        else:
+            content = decoded.text.encode()
+    return Searchable(content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n"), as_western)

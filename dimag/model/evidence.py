@@ -5,13 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from dimag.model.traits import OF_A_LATER_RELEASE, TRAITS, Tier, Traits
 from dimag.model.values import Json, digest, short
-
-
-class Tier(StrEnum):
-    CHEAP = "cheap"
-    DEEP = "deep"
-    NONE = "none"
 
 
 class Result(StrEnum):
@@ -21,16 +16,7 @@ class Result(StrEnum):
     SKIPPED = "SKIPPED"
 
 
-SEPARATOR = " :: "
 VERDICTS = frozenset({Result.PASS, Result.FAIL})
-COMMAND_TYPES = frozenset({"STATIC_CHECK", "TEST_RESULT", "EXEC_TRACE"})
-
-_TIERS = {
-    "TEST_RESULT": Tier.DEEP,
-    "EXEC_TRACE": Tier.DEEP,
-    "HUMAN_ATTESTED": Tier.NONE,
-    "TICKET_REF": Tier.NONE,
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,24 +39,28 @@ class Evidence:
         return f"{self.type}:{self.payload}"
 
     @property
+    def traits(self) -> Traits:
+        return TRAITS.get(self.type, OF_A_LATER_RELEASE)
+
+    @property
     def brief(self) -> str:
         """The payload, with a commit id cut short."""
         commit, colon, paths = self.payload.partition(":")
-        return short(commit) + colon + paths if self.type == "COMMIT_REF" else self.payload
+        return short(commit) + colon + paths if self.traits.names_commit else self.payload
 
     @property
     def tier(self) -> Tier:
-        return _TIERS.get(self.type, Tier.CHEAP)
+        return TRAITS.get(self.type, OF_A_LATER_RELEASE).tier
 
     @property
     def is_command(self) -> bool:
-        return self.type in COMMAND_TYPES
+        return TRAITS.get(self.type, OF_A_LATER_RELEASE).command is not None
 
     @property
     def command(self) -> str:
         """The part of the payload that goes to the shell."""
-        whole = self.type != "EXEC_TRACE" or SEPARATOR not in self.payload
-        return self.payload if whole else self.payload.rpartition(SEPARATOR)[0]
+        pick = self.traits.command
+        return pick(self.payload) if pick else self.payload
 
     def runs_in(self, *, deep: bool) -> bool:
         tier = self.tier
@@ -120,17 +110,40 @@ HISTORY = (HEAD, Input.content("."))
 """The inputs of an outcome that rests on where files went."""
 
 
+class Finding(NamedTuple):
+    """One place where the code is not as the evidence says."""
+
+    path: str
+    line: int | None = None
+    text: str = ""
+    """That line as it stands."""
+    expected: str = ""
+    found: str = ""
+    """What is there instead. Empty if nothing is."""
+    replacement: str | None = None
+    """What to write in place of `expected`, if there is one right answer."""
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else self.path
+
+
+MAX_FINDINGS = 100
+
+
 class Outcome(NamedTuple):
     result: Result
     detail: str = ""
     output: str = ""
-    """The end of a command's output. It never leaves this machine."""
+    """The end of a command's output, or a search's first lines. It never leaves this machine."""
     skip: Skip | None = None
     inputs: tuple[Input, ...] | None = None
     """Everything that the outcome depends on, if that is known."""
     moved: bool = False
     """The code was found in another file, which the detail names."""
     cached: bool = False
+    findings: tuple[Finding, ...] = ()
+    """What `detail` sums up, up to MAX_FINDINGS. A pass has some only if the code moved."""
 
     @classmethod
     def skipped(cls, why: Skip, detail: str) -> "Outcome":

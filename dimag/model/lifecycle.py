@@ -1,11 +1,16 @@
-"""Status and confidence, as pure functions of recorded results and the time."""
+"""Status and confidence, as pure functions of recorded results and the time.
 
-from collections.abc import Callable, Mapping
+Each takes a state as `check_state.on_this_code` gives it.
+"""
+
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from dimag.model.evidence import VERDICTS, Evidence, Outcome, Result, Skip, Tier
+from dimag.model.check_state import Assessment, CheckState, Edits, EvidenceState
+from dimag.model.evidence import VERDICTS, Evidence, Outcome, Result, Skip
 from dimag.model.memory import Memory, Status
+from dimag.model.traits import Tier
 from dimag.model.values import DAY, Oid
 
 WITH_EVIDENCE, WITHOUT_EVIDENCE = 0.70, 0.50
@@ -15,139 +20,107 @@ HALF_LIFE, ATTESTED_HALF_LIFE = 45 * DAY, 14 * DAY
 
 # Noting every confirmation would make each run a write. An hour is 0.06% of confidence.
 _CONFIRMATION_STEP = 3600
-
-InHistory = Callable[[Oid], bool]
-
-
-class Assessment(NamedTuple):
-    status: Status
-    confidence: float
-    decayed: bool = False
+_DEEP_VERDICTS_KEPT = 100
 
 
-class EvidenceState(NamedTuple):
-    """What this checkout knows of one piece of evidence."""
+class Run(NamedTuple):
+    """What one verification ran on, and when."""
 
-    result: Result
-    detail: str
-    verdict: Result | None = None
-    """The latest PASS or FAIL, which a later UNKNOWN does not erase."""
-    cause: str = ""
-    commit: Oid | None = None
-    """Where the verdict was reached."""
-    passed_on: Oid | None = None
-
-
-class CheckState(NamedTuple):
-    """What this checkout knows of one revision of a memory."""
-
-    revision: str
-    readings: Mapping[str, EvidenceState] = {}
+    head: Oid | None
+    now: float
     deep: bool = False
-    """Whether the latest run took in the deep tier."""
-    credited: tuple[Oid | None, ...] = ()
-    """The commits that each raised the confidence."""
-    confirmed: float = 0.0
-    reported: Assessment | None = None
-    acknowledged: bool = False
-    """Someone has seen that it is stale, and chose to leave it so."""
-    clean: bool = False
-    """Whether the latest run was on a commit as it is, without uncommitted edits."""
+    clean: bool = True
+    edits: Edits = {}
+    """Worked out only for a deep run."""
 
 
-def current(memory: Memory, state: CheckState | None) -> CheckState:
-    """A memory starts again when its claim or evidence changes."""
-    return state if state and state.revision == memory.revision else CheckState(memory.revision)
-
-
-def failing(
-    memory: Memory, state: CheckState, in_history: InHistory
-) -> list[tuple[Evidence, EvidenceState]]:
+def failing(memory: Memory, state: CheckState) -> list[tuple[Evidence, EvidenceState]]:
     """The evidence that makes a memory stale."""
     return [
         (piece, known)
         for piece in memory.evidence
-        if (known := state.readings.get(piece.digest))
-        and known.verdict is Result.FAIL
-        and (piece.tier is not Tier.DEEP or known.commit is None or in_history(known.commit))
+        if (known := state.readings.get(piece.digest)) and known.verdict is Result.FAIL
     ]
 
 
-def assess(memory: Memory, state: CheckState, now: float, in_history: InHistory) -> Assessment:
+def assess(memory: Memory, state: CheckState, now: float) -> Assessment:
     if memory.refuted:
-        then = assess(replace(memory, refuted=None), state, memory.refuted.at, in_history)
+        then = assess(replace(memory, refuted=None), state, memory.refuted.at)
         return Assessment(Status.REFUTED, then.confidence)
-    earned = _earned(memory, state)
-    if _all_pass(memory, state.readings, deep=state.deep):
+    earned, since, half_life = (
+        _earned(memory, state),
+        max(memory.written, state.confirmed),
+        HALF_LIFE,
+    )
+    holds = _all_pass(memory, state.readings, deep=state.deep)
+    if not holds:
+        if failing(memory, state):
+            return Assessment(Status.STALE, min(earned, STALE_CEILING))
+        if memory.attested is not None and all(it.tier is Tier.NONE for it in memory.evidence):
+            holds, since, half_life = True, memory.attested, ATTESTED_HALF_LIFE
+        else:
+            holds = _all_pass(memory, state.readings, deep=True)
+    elif now - since <= _CONFIRMATION_STEP:
         return Assessment(Status.VERIFIED, earned)
-    if failing(memory, state, in_history):
-        return Assessment(Status.STALE, min(earned, STALE_CEILING))
-
-    if memory.attested is not None and all(piece.tier is Tier.NONE for piece in memory.evidence):
-        holds, half_lives = True, (now - memory.attested) / ATTESTED_HALF_LIFE
-    else:
-        holds = _all_pass(memory, state.readings, deep=True)
-        half_lives = (now - max(memory.written, state.confirmed)) / HALF_LIFE
-    left = earned if memory.pinned else max(FLOOR, earned * 0.5 ** max(0.0, half_lives))
+    kept = 1.0 if memory.pinned else 0.5 ** (max(0.0, now - since) / half_life)
+    left = max(FLOOR, earned * kept)
     status = Status.VERIFIED if holds and left >= TRUSTED_FROM else Status.UNVERIFIED
     return Assessment(status, round(left, 2), decayed=round(left, 2) < earned)
 
 
-def last_reported(memory: Memory, state: CheckState, in_history: InHistory) -> Assessment:
+def last_reported(memory: Memory, state: CheckState) -> Assessment:
     """Where the memory stood before a run."""
-    if state.reported and not memory.refuted:
-        return state.reported
-    return assess(memory, state, 0.0, in_history)
+    return state.reported if state.reported and not memory.refuted else assess(memory, state, 0.0)
 
 
 def advance(
-    memory: Memory,
-    state: CheckState,
-    outcomes: Mapping[str, Outcome],
-    *,
-    head: Oid | None,
-    clean: bool,
-    deep: bool,
-    now: float,
-    in_history: InHistory,
+    memory: Memory, state: CheckState, outcomes: Mapping[str, Outcome], run: Run
 ) -> tuple[CheckState, Assessment]:
     """Take in one run's outcomes, by evidence digest. Taking them in twice changes nothing."""
-    readings, complete = dict(state.readings), True
+    readings, deep_verdicts, complete = dict(state.readings), state.deep_verdicts, True
     for piece in memory.evidence:
-        if piece.runs_in(deep=deep):
-            outcome = outcomes[piece.digest]
-            if outcome.skip in (Skip.BUDGET, Skip.OVERTAKEN):
-                complete = False
-            else:
-                readings[piece.digest] = _read(outcome, readings.get(piece.digest), head)
-
+        if not piece.runs_in(deep=run.deep):
+            continue
+        key, outcome = piece.digest, outcomes[piece.digest]
+        if outcome.skip in (Skip.BUDGET, Skip.OVERTAKEN):
+            complete = False
+        elif run.deep and piece.tier is Tier.DEEP and outcome.result in VERDICTS:
+            fresh = _read(outcome._replace(cached=False), readings.get(key), run.head)
+            kept = _with_deep_verdict(deep_verdicts.get(key, ()), fresh, run)
+            readings[key], deep_verdicts = kept[-1], {**deep_verdicts, key: kept}
+        else:
+            readings[key] = _read(outcome, readings.get(key), run.head)
     credited, confirmed = state.credited, state.confirmed
-    if complete and _all_pass(memory, readings, deep=deep):
-        if head not in credited and _earned(memory, state) < CEILING:
-            credited = (*credited, head)
-        if abs(now - confirmed) > _CONFIRMATION_STEP:
-            confirmed = now
-    after = CheckState(state.revision, readings, deep, credited, confirmed)
-    assessment = assess(memory, after, now, in_history)
+    if complete and _all_pass(memory, readings, deep=run.deep):
+        if run.head not in credited and _earned(memory, state) < CEILING:
+            credited = (*credited, run.head)
+        if abs(run.now - confirmed) > _CONFIRMATION_STEP:
+            confirmed = run.now
+    after = (state.revision, readings, run.deep, credited, confirmed)
+    assessment = assess(memory, CheckState(*after), run.now)
     acknowledged = state.acknowledged and assessment.status is Status.STALE
-    return after._replace(reported=assessment, acknowledged=acknowledged, clean=clean), assessment
+    return CheckState(*after, assessment, acknowledged, run.clean, deep_verdicts), assessment
 
 
 def _read(outcome: Outcome, earlier: EvidenceState | None, head: Oid | None) -> EvidenceState:
-    result, detail = outcome.result, outcome.detail
+    result, detail, findings = outcome.result, outcome.detail, outcome.findings
     if result not in VERDICTS:
-        return (
-            earlier._replace(result=result, detail=detail)
-            if earlier
-            else EvidenceState(result, detail)
-        )
+        return (earlier or EvidenceState(result, detail))._replace(result=result, detail=detail)
     if outcome.cached and earlier and earlier[:2] == (result, detail):
-        return earlier  # Noting the new commit would rewrite every track at every commit.
+        if earlier.findings == findings:
+            return earlier  # Noting the new commit would rewrite every state at every commit.
     if result is Result.PASS:
-        return EvidenceState(result, detail, result, "", head, head)
-    return EvidenceState(
-        result, detail, result, detail, head, earlier.passed_on if earlier else None
-    )
+        return EvidenceState(result, detail, result, "", head, head, findings)
+    passed_on = earlier.passed_on if earlier else None
+    return EvidenceState(result, detail, result, detail, head, passed_on, findings)
+
+
+def _with_deep_verdict(
+    earlier: tuple[EvidenceState, ...], fresh: EvidenceState, run: Run
+) -> tuple[EvidenceState, ...]:
+    """It takes the place of one on the very same code."""
+    kept = [it for it in earlier if (it.commit, it.edits) != (run.head, run.edits)]
+    return (*kept, fresh._replace(edits=run.edits, at=run.now))[-_DEEP_VERDICTS_KEPT:]
 
 
 def _earned(memory: Memory, state: CheckState) -> float:
@@ -157,7 +130,7 @@ def _earned(memory: Memory, state: CheckState) -> float:
 
 
 def _all_pass(memory: Memory, readings: Mapping[str, EvidenceState], *, deep: bool) -> bool:
-    """The tier has checks, they all passed, and nothing outside it last failed."""
+    """The tier has checks, they all passed, and nothing outside it has failed with no pass here."""
     checked = False
     for piece in memory.evidence:
         known = readings.get(piece.digest)
@@ -165,6 +138,7 @@ def _all_pass(memory: Memory, readings: Mapping[str, EvidenceState], *, deep: bo
             if known is None or known.result is not Result.PASS:
                 return False
             checked = True
-        elif known and known.verdict is Result.FAIL:
+        # A failure on other code may be on this very code before a rebase.
+        elif known and Result.FAIL in (known.verdict, known.elsewhere):
             return False
     return checked

@@ -12,6 +12,7 @@ ROOT = "."
 _MAX_LENGTH = 4096
 _WILDCARD = re.compile(r"[*?\[{]")
 _GLOB_PART = re.compile(r"\*\*/|\*\*|\*|\?|\[[!^]?[^\]/]+\]|\{[^{},]*,[^{}]*\}|.", re.DOTALL)
+_BRACES = re.compile(r"\{([^{},]*,[^{}]*)\}")
 _WORD = re.compile(r'!?"(?:[^"]|"")+"(?!\S)|\S+')
 
 
@@ -32,6 +33,27 @@ def fixed_part(glob: str) -> str:
     """The deepest path that holds everything that the glob can match."""
     wildcard = _WILDCARD.search(glob)
     return glob[: wildcard.start()].rpartition("/")[0] or ROOT if wildcard else glob
+
+
+def alternatives(glob: str) -> list[str]:
+    """One glob for each choice in its first pair of braces."""
+    braces = _BRACES.search(glob)
+    if not braces:
+        return [glob]
+    return [glob[: braces.start()] + it + glob[braces.end() :] for it in braces[1].split(",")]
+
+
+def may_match_below(glob: str, folder: str) -> bool:
+    """Whether a file that is yet to be written in the folder could fit the glob."""
+    for choice in alternatives(glob):
+        for pattern, name in zip(choice.split("/"), folder.split("/"), strict=False):
+            if "**" in pattern:
+                return True
+            if not matcher(pattern)(name):
+                break
+        else:
+            return True
+    return False
 
 
 @cache

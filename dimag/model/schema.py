@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 
 from dimag.model.document import EVIDENCE, Document, Edit, latest
 from dimag.model.errors import FormatError
-from dimag.model.evidence import SEPARATOR, Evidence
+from dimag.model.evidence import Evidence
 from dimag.model.memory import Kind, Level, Memory, Refutation
-from dimag.model.paths import is_inside, split_globs
+from dimag.model.paths import is_inside
 from dimag.model.values import Json, MemoryId, digest, parse_time
 
 FORMAT = 1
@@ -90,7 +90,7 @@ def from_data(data: Json) -> Document:
     for name, edits in document.fields.items():
         _need(all(_fits(name, edit.value) for edit in edits), f"its {name} is not valid")
     for piece in pieces:
-        _need(all(map(is_inside, _paths(to_evidence(piece)))), "its evidence leaves the repository")
+        _need(_stays_inside(to_evidence(piece)), "its evidence leaves the repository")
     return document
 
 
@@ -104,7 +104,7 @@ def to_memory(document: Document) -> Memory:
     pieces = {name: to_evidence(value) for name, value in _evidence_items(document)}
     kind = Kind(document.get("kind") or Kind.GOTCHA)
     scope, refuted = document.get("scope") or {}, document.get("refuted")
-    attestations = [time_of(name) for name in pieces if pieces[name].type == "HUMAN_ATTESTED"]
+    attestations = [time_of(name) for name in pieces if pieces[name].traits.attests]
     return Memory(
         id=document.id,
         claim=document.get("claim"),
@@ -136,16 +136,10 @@ def _evidence_items(document: Document) -> list[tuple[str, Json]]:
     return sorted(present, key=lambda item: (item[1].get("n", 0), item[0]))
 
 
-def _paths(evidence: Evidence) -> list[str]:
-    match evidence.type:
-        case "PATH_EXISTS" | "SYMBOL" | "CODE_REF":
-            return [evidence.payload.partition(":")[0]]
-        case "CONTAINS" | "ABSENT":
-            globs = split_globs(evidence.payload.partition(SEPARATOR)[0])
-            return [glob.removeprefix("!") for glob in globs]
-        case "COMMIT_REF":
-            return evidence.payload.partition(":")[2].split(",")
-    return []
+def _stays_inside(evidence: Evidence) -> bool:
+    return all(
+        is_inside(glob.removeprefix("!")) for glob in evidence.traits.reads(evidence.payload)
+    )
 
 
 def _record(edit: Edit) -> dict[str, Json]:

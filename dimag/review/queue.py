@@ -7,8 +7,9 @@ from typing import TypeAlias
 from dimag.model import schema
 from dimag.model.document import Document, Edit
 from dimag.model.errors import DimError
-from dimag.model.evidence import Evidence, Outcome, Result, Tier
+from dimag.model.evidence import Evidence, Outcome, Result
 from dimag.model.memory import Memory, Status
+from dimag.model.traits import Tier
 from dimag.model.values import Json, MemoryId, digest
 from dimag.session import Assessed, Session
 

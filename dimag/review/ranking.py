@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dimag.model.evidence import Outcome, Result, Skip, Tier
+from dimag.model.evidence import Outcome, Result, Skip
 from dimag.model.memory import Kind
+from dimag.model.traits import Tier
 from dimag.review.queue import Proposal
 from dimag.session import Session
 from dimag.verify.execute import execute

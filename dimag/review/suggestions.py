@@ -18,8 +18,9 @@ class Proposed(NamedTuple):
 
 
 def suggest(session: Session, draft: Draft, source: str, refutes: Memory | None) -> Proposed:
-    if any(piece.type == "HUMAN_ATTESTED" for piece in draft.evidence):
-        raise DimError("a proposal cannot attest for a person", "Leave HUMAN_ATTESTED out.")
+    for piece in draft.evidence:
+        if piece.traits.attests:
+            raise DimError("a proposal cannot attest for a person", f"Leave {piece.type} out.")
     extra = {"refutes": refutes.id} if refutes else {}
     content = [clean_claim(draft.claim), sorted(piece.digest for piece in draft.evidence), extra]
     document = draft.document(session.stamp(), source, digest(content, length=32), **extra)

@@ -76,12 +76,12 @@ def reach(command: str) -> Reach:
 
 def uncovered_warning(evidence: Evidence) -> str | None:
     """For a check that hooks will run: what a checked-out branch could still change under it."""
-    uncovered = reach(evidence.payload).uncovered if evidence.type == "STATIC_CHECK" else ()
+    uncovered = reach(evidence.command).uncovered if evidence.traits.pins_scripts else ()
     if not uncovered:
         return None
     return (
         f"not covered by the approval: what is run by {', '.join(sorted(uncovered))}. A branch "
-        "can change that, and hooks run STATIC_CHECK on checkout; the deep tier (TEST_RESULT) "
+        f"can change that, and hooks run {evidence.type} on checkout; the deep tier (TEST_RESULT) "
         "runs only when asked"
     )
 

@@ -8,47 +8,53 @@ from typing import Any, TypeVar
 
 from dimag import disk
 from dimag.git.repository import Repository
-from dimag.model.evidence import Result, Tier
-from dimag.model.lifecycle import Assessment, CheckState, EvidenceState, current
-from dimag.model.memory import Memory, Status
+from dimag.model.check_state import CheckState, current
+from dimag.model.memory import Memory
+from dimag.model.traits import Tier
 from dimag.model.values import Json, MemoryId
+from dimag.store import rows
 from dimag.store.database import Database, Warn, transaction
 
 T = TypeVar("T")
 
 _SCHEMA = """
-CREATE TABLE tracks (id TEXT PRIMARY KEY, data TEXT) WITHOUT ROWID;
+CREATE TABLE states (id TEXT PRIMARY KEY, data TEXT) WITHOUT ROWID;
 CREATE TABLE reusable (id TEXT PRIMARY KEY, data TEXT) WITHOUT ROWID;
 CREATE TABLE deferred (digest TEXT);
 CREATE TABLE announced (digest TEXT PRIMARY KEY) WITHOUT ROWID
 """
+# The states hold the confidence that memories have earned: raise this only with a migration.
+_VERSION = 2
 _FEW = 200
 
 
 class CheckStore:
     def __init__(self, repo: Repository, warn: Warn) -> None:
-        self.database = Database(repo.own_folder / "results.sqlite", _SCHEMA, warn)
-        self._deep_file = repo.own_folder / "deep.json"
+        self._folder = repo.own_folder
+        self._deep_file = self._folder / "deep-checks.json"
+        path = self._folder / "checks.sqlite"
+        self.database = Database(path, _SCHEMA, _VERSION, warn, self._take_over)
 
     def states(self, memories: Sequence[Memory]) -> dict[MemoryId, CheckState]:
-        stored = self._read("tracks", [memory.id for memory in memories], _decode)
-        tracks = {memory.id: current(memory, stored.get(memory.id)) for memory in memories}
-        for memory_id, deep in self._deep_tracks().items():
-            track = tracks.get(memory_id)
-            if track and track.revision == deep.revision:
-                readings = {**track.readings, **deep.readings}
-                tracks[memory_id] = (track if track.reported else deep)._replace(readings=readings)
-        return tracks
+        stored = self._read("states", [memory.id for memory in memories], rows.to_state)
+        states = {memory.id: current(memory, stored.get(memory.id)) for memory in memories}
+        for memory_id, deep in self._deep_states().items():
+            state = states.get(memory_id)
+            if state and state.revision == deep.revision:
+                states[memory_id] = (state if state.reported else deep)._replace(
+                    readings={**state.readings, **deep.readings}, deep_verdicts=deep.deep_verdicts
+                )
+        return states
 
-    def save(self, tracks: Mapping[MemoryId, CheckState]) -> None:
-        self._write("tracks", tracks)
+    def save(self, states: Mapping[MemoryId, CheckState]) -> None:
+        self._write("states", {key: rows.of_state(state) for key, state in states.items()})
 
     def reusable(self, digests: Sequence[str]) -> dict[str, Json]:
-        return self._read("reusable", digests, list)
+        return self._read("reusable", digests, dict)
 
-    def save_reusable(self, rows: Mapping[str, Json]) -> None:
+    def save_reusable(self, changes: Mapping[str, Json]) -> None:
         """None removes a row."""
-        self._write("reusable", rows)
+        self._write("reusable", changes)
 
     def deferred(self) -> list[str]:
         """The checks that the last hook had no time for, in their order."""
@@ -77,27 +83,38 @@ class CheckStore:
         return self.database.use(write) if digests else 0
 
     def save_deep(self, runs: Sequence[tuple[Memory, CheckState]]) -> None:
-        """Keep deep readings outside SQLite too: they are costly to earn again."""
-        with self._changing_deep_tracks() as kept:
-            for memory, track in runs:
+        """Keep deep results outside SQLite too: they are costly to earn again."""
+        with self._changing_deep_states() as kept:
+            for memory, state in runs:
                 deep = {piece.digest for piece in memory.evidence if piece.tier is Tier.DEEP}
-                readings = {key: value for key, value in track.readings.items() if key in deep}
-                kept[memory.id] = track._replace(readings=readings)
+                readings = {key: value for key, value in state.readings.items() if key in deep}
+                kept[memory.id] = state._replace(readings=readings)
 
     def erase(self, ids: Collection[str]) -> None:
         """Leave nothing in these files that a check of the memories may have said."""
-        self._write("tracks", dict.fromkeys(ids))
+        from dimag.store import first_release
+
+        self._write("states", dict.fromkeys(ids))
         self.database.use(lambda db: db.executescript("DELETE FROM reusable; VACUUM"))
-        with self._changing_deep_tracks() as kept:
+        with self._changing_deep_states() as kept:
             for memory_id in kept.keys() & set(ids):
                 del kept[memory_id]
+        first_release.erase(self._folder)
+
+    def _take_over(self, db: Connection) -> None:
+        from dimag.store import first_release
+
+        earlier = first_release.states(self._folder).items()
+        listed = ((key, json.dumps(rows.of_state(state))) for key, state in earlier)
+        db.executemany("INSERT INTO states VALUES (?, ?)", listed)
 
     @contextmanager
-    def _changing_deep_tracks(self) -> Iterator[dict[MemoryId, CheckState]]:
+    def _changing_deep_states(self) -> Iterator[dict[MemoryId, CheckState]]:
         with disk.locked(self._deep_file.with_suffix(".lock")):
-            kept = self._deep_tracks()
+            kept = self._deep_states()
             yield kept
-            disk.replace(self._deep_file, json.dumps({"format": 1, "tracks": kept}).encode())
+            listed = {key: rows.of_state(state) for key, state in kept.items()}
+            disk.replace(self._deep_file, json.dumps({"format": 2, "states": listed}).encode())
 
     def _read(self, table: str, keys: Sequence[str], decode: Callable[[Json], T]) -> dict[str, T]:
         """At least the rows with these keys. Parsing them as one text is the quickest way."""
@@ -105,42 +122,30 @@ class CheckStore:
         def query(db: Connection) -> dict[str, T]:
             few = keys if len(keys) <= _FEW else []
             where = f"WHERE id IN ({','.join('?' * len(few))})" if few else ""
-            rows = db.execute(f"SELECT id, data FROM {table} {where}", few)
-            stored = json.loads("{" + ",".join(f'"{key}":{data}' for key, data in rows) + "}")
+            found = db.execute(f"SELECT id, data FROM {table} {where}", few)
+            stored = json.loads("{" + ",".join(f'"{key}":{data}' for key, data in found) + "}")
             return {key: decode(row) for key, row in stored.items()}
 
         return self.database.use(query) if keys else {}
 
-    def _write(self, table: str, rows: Mapping[Any, Json]) -> None:
+    def _write(self, table: str, changes: Mapping[Any, Json]) -> None:
         def write(db: Connection) -> None:
             with transaction(db):
-                kept = ((key, json.dumps(row)) for key, row in rows.items() if row)
+                kept = ((key, json.dumps(row)) for key, row in changes.items() if row)
                 db.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", kept)
-                gone = ((key,) for key, row in rows.items() if not row)
+                gone = ((key,) for key, row in changes.items() if not row)
                 db.executemany(f"DELETE FROM {table} WHERE id = ?", gone)
 
-        if rows:
+        if changes:
             self.database.use(write)
 
-    def _deep_tracks(self) -> dict[MemoryId, CheckState]:
+    def _deep_states(self) -> dict[MemoryId, CheckState]:
         try:
-            tracks = json.loads(self._deep_file.read_bytes())["tracks"]
-            return {memory_id: _decode(row) for memory_id, row in tracks.items()}
+            listed = json.loads(self._deep_file.read_bytes())["states"]
+            return {memory_id: rows.to_state(row) for memory_id, row in listed.items()}
+        except FileNotFoundError:
+            from dimag.store import first_release
+
+            return first_release.deep_states(self._folder)
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             return {}
-
-
-def _decode(row: Json) -> CheckState:
-    revision, readings, deep, credited, confirmed, reported, *flags = row
-    return CheckState(
-        revision,
-        {
-            key: EvidenceState(Result[result], detail, verdict and Result[verdict], *rest)
-            for key, (result, detail, verdict, *rest) in readings.items()
-        },
-        deep,
-        tuple(credited),
-        confirmed,
-        reported and Assessment(Status[reported[0]], *reported[1:]),
-        *flags,
-    )

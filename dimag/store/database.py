@@ -1,24 +1,31 @@
 """SQLite files that hold nothing that cannot be made again."""
 
 import sqlite3
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
-
-from dimag import __version__
 
 T = TypeVar("T")
 Warn = Callable[[str], None]
 
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
 # What decoding a garbled row raises.
-_GARBLED = (ValueError, TypeError, KeyError)
+_GARBLED = (ValueError, TypeError, KeyError, AttributeError)
 
 
 class Database:
-    def __init__(self, path: Path, schema: str, warn: Warn) -> None:
+    def __init__(
+        self,
+        path: Path,
+        schema: str,
+        version: int,
+        warn: Warn,
+        fill: Callable[[sqlite3.Connection], None] | None = None,
+    ) -> None:
+        """A file of another `version` is made anew. `fill` gives a new one its first rows."""
+        self._version = version
+        self._fill = fill
         self._path = path
         self._schema = schema
         self._warn = warn
@@ -57,19 +64,20 @@ class Database:
             path or ":memory:", timeout=60, isolation_level=None
         )
         db.execute("PRAGMA synchronous = NORMAL")
-        version = zlib.crc32(f"{__version__}{self._schema}".encode()) >> 1
-        if _version(db) == 0:
+        if _version_of(db) == 0:
             with transaction(db):
-                if _version(db) == 0:
+                if _version_of(db) == 0:
                     for statement in self._schema.split(";"):
                         db.execute(statement)
-                    db.execute(f"PRAGMA user_version = {version}")
-        if _version(db) != version:
+                    db.execute(f"PRAGMA user_version = {self._version}")
+                    if self._fill:
+                        self._fill(db)
+        if _version_of(db) != self._version:
             raise ValueError("it is of another version")
         return db
 
 
-def _version(db: sqlite3.Connection) -> int:
+def _version_of(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 

@@ -6,9 +6,9 @@ from sqlite3 import Connection
 
 from dimag.git.trees import Difference, Entry
 from dimag.model.errors import DimError, FormatError
-from dimag.model.evidence import Evidence
-from dimag.model.memory import Kind, Level, Memory, Refutation
-from dimag.model.values import Json, Oid
+from dimag.model.memory import Kind, Memory
+from dimag.model.values import Oid
+from dimag.store import rows
 from dimag.store.layout import SET_ASIDE, id_in, path_of
 from dimag.store.ref_cache import RefCache
 from dimag.store.refs import MEMORIES
@@ -17,6 +17,7 @@ from dimag.store.refs import MEMORIES
 class MemoryIndex(RefCache):
     ref = MEMORIES
     file_name = "index.sqlite"
+    version = 2
     tables = ("memories", "words")
     schema = """
     CREATE TABLE memories (
@@ -73,15 +74,15 @@ class MemoryIndex(RefCache):
         """
 
         def query(db: Connection) -> list[tuple[Memory, int]]:
-            rows = db.execute(statement, (*phrases, kind, refuted, min(limit, 1 << 31)))
-            return [(_decode(json.loads(data)), matched) for data, matched in rows]
+            found = db.execute(statement, (*phrases, kind, refuted, min(limit, 1 << 31)))
+            return [(rows.to_memory(json.loads(data)), matched) for data, matched in found]
 
         return self._query(query) if words else []
 
     def _select(self, condition: str, *values: object) -> list[Memory]:
         def query(db: Connection) -> list[Memory]:
-            rows = db.execute(f"SELECT data FROM memories WHERE {condition}", values)
-            return list(map(_decode, json.loads(f"[{','.join(data for (data,) in rows)}]")))
+            found = db.execute(f"SELECT data FROM memories WHERE {condition}", values)
+            return list(map(rows.to_memory, json.loads(f"[{','.join(data for (data,) in found)}]")))
 
         return self._query(query)
 
@@ -105,7 +106,7 @@ class MemoryIndex(RefCache):
         document = document_store.read(self._repo.objects, path, entry)
         memory = to_memory(document)
         flags = (memory.forgotten, bool(document.rivals()), bool(memory.refuted), memory.kind)
-        row = (memory.id, path, memory.created, *flags, json.dumps(_encode(memory)))
+        row = (memory.id, path, memory.created, *flags, json.dumps(rows.of_memory(memory)))
         number = db.execute(f"INSERT INTO memories VALUES (NULL{', ?' * len(row)})", row).lastrowid
         if not memory.forgotten:
             context = [*memory.paths, *memory.symbols, *(e.payload for e in memory.evidence)]
@@ -118,32 +119,3 @@ class MemoryIndex(RefCache):
         if row := db.execute("SELECT number FROM memories WHERE path = ?", (path,)).fetchone():
             db.execute("DELETE FROM memories WHERE number = ?", row)
             db.execute("DELETE FROM words WHERE rowid = ?", row)
-
-
-def _encode(memory: Memory) -> Json:
-    refuted = memory.refuted
-    evidence = [[e.type, e.payload, e.label, e.anchor, e.digest] for e in memory.evidence]
-    return [
-        *(memory.id, memory.claim, memory.kind, memory.level, memory.paths, memory.symbols),
-        evidence,
-        memory.pinned,
-        refuted and [refuted.reason, refuted.superseded_by, refuted.at],
-        *(memory.forgotten, memory.author, memory.source),
-        *(memory.created, memory.written, memory.attested, memory.revision),
-    ]
-
-
-def _decode(row: Json) -> Memory:
-    memory_id, claim, kind, level, paths, symbols, evidence, pinned, refuted, *rest = row
-    return Memory(
-        memory_id,
-        claim,
-        Kind[kind],
-        level and Level(level),
-        tuple(paths),
-        tuple(symbols),
-        tuple([Evidence(*piece) for piece in evidence]),
-        pinned,
-        refuted and Refutation(*refuted),
-        *rest,
-    )

@@ -25,12 +25,15 @@ class RefCache(ABC):
     ref: ClassVar[str]
     file_name: ClassVar[str]
     schema: ClassVar[str]
+    version: ClassVar[int]
+    """Raised whenever the schema changes, or what is derived from the ref does."""
     tables: ClassVar[tuple[str, ...]]
 
     def __init__(self, repo: Repository, warn: Warn) -> None:
         self._repo = repo
         self._warn = warn
-        self.database = Database(repo.shared_folder / self.file_name, _SCHEMA + self.schema, warn)
+        path = repo.shared_folder / self.file_name
+        self.database = Database(path, _SCHEMA + self.schema, self.version, warn)
 
     @abstractmethod
     def _differences(self, old: Oid | None, new: Oid | None) -> Iterator[Difference]: ...

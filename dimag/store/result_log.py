@@ -17,6 +17,7 @@ from dimag.store.refs import HISTORY
 class ResultLog(RefCache):
     ref = HISTORY
     file_name = "history.sqlite"
+    version = 2
     tables = ("shared_results",)
     schema = """
     CREATE TABLE shared_results (

@@ -16,11 +16,11 @@ class Approval(NamedTuple):
     @classmethod
     def of(cls, evidence: Evidence, root: Path) -> "Approval":
         """Made from the content as it is now, never from anything that was synced with it."""
-        if evidence.type != "STATIC_CHECK":
+        if not evidence.traits.pins_scripts:
             return cls(evidence.type, evidence.payload, {})
         from dimag.shell.scripts import script_digests
 
-        return cls(evidence.type, evidence.payload, script_digests(evidence.payload, root))
+        return cls(evidence.type, evidence.payload, script_digests(evidence.command, root))
 
     @classmethod
     def from_data(cls, data: Json) -> "Approval":

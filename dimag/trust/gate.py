@@ -67,7 +67,7 @@ class Gate:
             return refusal
         from dimag.trust.process import run
 
-        variables = self._environment | ({"CI": "1"} if evidence.type == "TEST_RESULT" else {})
+        variables = {**self._environment, **evidence.traits.environment}
         return run(evidence.command, root, variables, limit, on_output, lambda: self._stopped)
 
     def stop(self) -> None:

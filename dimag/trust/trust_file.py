@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from dimag.model.decoding import decode
+from dimag.model.decoding import text_of
 from dimag.model.errors import FormatError
 from dimag.model.values import canonical
 from dimag.store import yaml_text
@@ -21,7 +21,7 @@ def write(approvals: Iterable[Approval]) -> str:
 
 
 def read(path: Path) -> list[Approval]:
-    text = decode(path.read_bytes(), str(path))
+    text = text_of(path.read_bytes(), str(path))
     try:
         match yaml_text.load(text):
             case {"format": 1, "commands": list(commands)}:

@@ -6,6 +6,7 @@ from dimag.evidence.command_files import outside_git
 from dimag.evidence.context import CheckContext
 from dimag.git.scratch import Scratch
 from dimag.git.snapshot import Snapshot
+from dimag.git.worktree import WorkTreeSnapshot
 from dimag.model.errors import UnreadableError
 from dimag.model.evidence import Evidence, Outcome, Result, Skip
 from dimag.session import Session
@@ -18,8 +19,8 @@ def check_at(
 ) -> dict[str, Outcome]:
     """Outcomes by digest. Commands run in the scratch copy, through the gate as ever."""
     outcomes: dict[str, Outcome] = {}
-    if snapshot is session.work_tree:
-        execute(pieces, session.context, outcomes)
+    if isinstance(snapshot, WorkTreeSnapshot):
+        execute(pieces, CheckContext(snapshot, lambda: session.context.gate), outcomes)
         return outcomes
     commands, folder = [], None
     for piece in (piece for piece in pieces if piece.is_command):

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from dimag.git import changes
-from dimag.git.ancestry import present
 from dimag.git.repository import Repository
 from dimag.model.evidence import Result
 from dimag.model.values import Oid
@@ -25,7 +24,7 @@ class Break(NamedTuple):
 
 def last_pass(repo: Repository, head: Oid, hints: Iterable[Oid], probe: Probe) -> Oid | None:
     """An ancestor that passes: at or before a hinted commit, or else ever further back."""
-    for hint in present(repo, dict.fromkeys(hints)):
+    for hint in hints:
         if (commit := changes.merge_base(repo, hint, head)) and probe(commit) is Result.PASS:
             return commit
     line = changes.first_parents(repo, head)

@@ -4,16 +4,17 @@ import posixpath
 from contextlib import closing
 from typing import NamedTuple
 
+from dimag.evidence import registry
 from dimag.git import changes
 from dimag.git.scratch import Scratch
 from dimag.git.snapshot import CommitSnapshot, Snapshot, StagedSnapshot
+from dimag.git.worktree import UnstagedSnapshot
 from dimag.model import text
 from dimag.model.errors import DimError
 from dimag.model.evidence import VERDICTS, Evidence, Outcome, Result
 from dimag.model.memory import Kind, Memory
 from dimag.model.paths import is_under
 from dimag.session import Assessed, Session
-from dimag.shell.inputs import closed_inputs
 from dimag.verify.at_snapshot import check_at
 from dimag.verify.scope import ScopeMatcher
 
@@ -64,8 +65,8 @@ def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bo
         failing = [piece for piece in pieces if now[piece.digest].result is Result.FAIL]
         then = check_at(session, before, failing, scratch)
 
-    tracks = session.states(memories).values() if then else ()
-    recorded = {key: reading.verdict for track in tracks for key, reading in track.readings.items()}
+    states = session.states(memories).values() if then else ()
+    recorded = {key: reading.verdict for state in states for key, reading in state.readings.items()}
     old = set()
     for key, outcome in list(then.items()):
         if (
@@ -103,8 +104,9 @@ def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bo
 
 def _is_untouched(piece: Evidence, paths: list[str], after: Snapshot, session: Session) -> bool:
     """An approved command that reads none of the changed files need not run."""
-    approved = piece.type == "STATIC_CHECK" and session.context.gate.approves_alone(piece)
-    inputs = closed_inputs(piece.payload) if approved else None
+    context = session.context
+    approved = piece.is_command and context.gate.approves_alone(piece)
+    inputs = registry.type_named(piece.type).command_inputs(piece, context) if approved else None
     if inputs is None:
         return False
     read = [posixpath.normpath(item.path) for item in inputs if item.kind != "program"]
@@ -131,4 +133,4 @@ def _sides(session: Session, base: str | None, *, unstaged: bool) -> tuple[Snaps
                 f"HEAD and {base} have no commit in common here",
                 "In a shallow clone, fetch more history with `git fetch --unshallow`.",
             )
-    return CommitSnapshot(repo, start), session.work_tree if unstaged else after
+    return CommitSnapshot(repo, start), UnstagedSnapshot(repo) if unstaged else after

@@ -47,15 +47,15 @@ def verify(
                 progress=progress,
             )
     finally:
-        if ran and session.repo.resolve("HEAD") != plan.head:
+        if ran and session.repo.resolve("HEAD") != plan.run.head:
             ran = dict.fromkeys(ran, _OVERTAKEN)
         outcomes = dict.fromkeys(plan.due, _NOT_REACHED) | plan.reused | ran
-        report, changed = record(session, memories, outcomes, deep=deep, clean=plan.is_clean)
+        report, changed = record(session, memories, outcomes, plan.run)
     plan.reuse.keep(ran)
     left = [piece.digest for piece in plan.pending if piece.digest not in ran]
     if budget < math.inf and not cut_short and left != plan.deferred:
         session.checks.defer(left)
-    if plan.is_clean and changed:
+    if plan.run.clean and changed:
         from dimag.verify.publish import share
 
         share(session, changed)

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
-from dimag.model.evidence import Evidence, Outcome, Tier
+from dimag.model.evidence import Evidence, Outcome
+from dimag.model.traits import Tier
 from dimag.verify.report import Progress
 
 
@@ -29,8 +30,9 @@ def execute(
     """
     for piece in pieces:
         registry.announce(piece, context)
-    local = deque(piece for piece in pieces if not piece.is_command)
-    cheap = deque(piece for piece in pieces if piece.is_command and piece.tier is Tier.CHEAP)
+    quick = [piece for piece in pieces if piece.tier is not Tier.DEEP]
+    local = deque(piece for piece in quick if not piece.is_command)
+    cheap = deque(piece for piece in quick if piece.is_command)
     deep = deque(piece for piece in pieces if piece.tier is Tier.DEEP)
     deep_total = len(deep)
     gate = context.gate if cheap or deep else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dimag.model.lifecycle import Run
 from dimag.model.memory import Memory
 from dimag.session import Session
 from dimag.verify.reuse import Reuse
@@ -19,8 +20,9 @@ class Plan:
             if piece.runs_in(deep=deep)
         }
         # Asked before any check runs, since results belong to the code as it was then.
-        self.head = session.repo.head
-        self.is_clean = bool(self.due) and not session.work_tree.edits
+        head, is_clean = session.repo.head, bool(self.due) and not session.work_tree.edits
+        edits = session.lineage.edits() if deep else {}
+        self.run = Run(head, session.now, deep, is_clean, edits)
         self.reuse = Reuse(session, list(self.due.values()))
         self.reused = {} if fresh else self.reuse.outcomes()
         self.deferred = session.checks.deferred()

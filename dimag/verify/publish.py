@@ -4,8 +4,9 @@ from collections import defaultdict
 
 from dimag.git.worktree import WorkTreeSnapshot
 from dimag.model.errors import DimError
-from dimag.model.evidence import VERDICTS, Result, Tier
+from dimag.model.evidence import VERDICTS, Result
 from dimag.model.history import SharedResult
+from dimag.model.traits import Tier
 from dimag.model.values import MemoryId
 from dimag.session import Session
 from dimag.verify.report import Checked

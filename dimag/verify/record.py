@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from dimag.evidence import registry
 from dimag.model import lifecycle
-from dimag.model.evidence import Evidence, Outcome, Result, Skip, Tier
-from dimag.model.lifecycle import CheckState
+from dimag.model.check_state import CheckState
+from dimag.model.evidence import Evidence, Outcome, Result, Skip
 from dimag.model.memory import Memory
+from dimag.model.traits import Tier
 from dimag.model.values import short
 from dimag.session import Session
 from dimag.verify.report import Checked, Report
@@ -18,33 +19,21 @@ def record(
     session: Session,
     memories: Sequence[Memory],
     outcomes: Mapping[str, Outcome],
-    *,
-    deep: bool,
-    clean: bool,
+    run: lifecycle.Run,
 ) -> tuple[Report, list[Checked]]:
     """Also gives the part of the report that may hold news."""
-    head, in_history = session.repo.head, session.context.ancestry.contains
     states = session.states(memories)
     checked, changed, deep_runs = [], {}, []
     for memory in memories:
         state = states[memory.id]
-        before = after = lifecycle.last_reported(memory, state, in_history)
+        before = after = lifecycle.last_reported(memory, state)
         if memory.refuted:
             checked.append(Checked(memory, before, after, [(e, _REFUTED) for e in memory.evidence]))
             continue
-        advanced, after = lifecycle.advance(
-            memory,
-            state,
-            outcomes,
-            head=head,
-            clean=clean,
-            deep=deep,
-            now=session.now,
-            in_history=in_history,
-        )
+        advanced, after = lifecycle.advance(memory, state, outcomes, run)
         if advanced != state:
             changed[memory.id] = advanced
-        if deep and any(piece.tier is Tier.DEEP for piece in memory.evidence):
+        if run.deep and any(piece.tier is Tier.DEEP for piece in memory.evidence):
             deep_runs.append((memory, advanced))
         results = [
             (piece, outcomes.get(piece.digest) or _not_due(piece, state, session))
@@ -57,7 +46,9 @@ def record(
         except OSError as error:
             session.warn(f"the deep results could not be saved: {error.strerror}")
     session.checks.save(changed)
-    return Report(head, checked), [item for item in checked if deep or item.memory.id in changed]
+    return Report(run.head, checked), [
+        item for item in checked if run.deep or item.memory.id in changed
+    ]
 
 
 def _not_due(piece: Evidence, state: CheckState, session: Session) -> Outcome:
@@ -67,4 +58,6 @@ def _not_due(piece: Evidence, state: CheckState, session: Session) -> Outcome:
     if last and last.verdict:
         detail += f"; it {'failed' if last.verdict is Result.FAIL else 'passed'}"
         detail += f" at {short(last.commit)}" if last.commit else " last time"
+    elif last and last.elsewhere:
+        detail += f"; {last.detail}"
     return Outcome.skipped(Skip.DEEP, f"{detail}; run it with `dim verify --deep`")

@@ -2,18 +2,18 @@
 
 import difflib
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
-from dimag.evidence.equivalents import shell_free
 from dimag.evidence.protocol import Excerpt
 from dimag.evidence.renames import destination
 from dimag.git import changes
 from dimag.git.ancestry import is_commit_id, present
+from dimag.model.check_state import CheckState
 from dimag.model.errors import DimError
-from dimag.model.evidence import Evidence
-from dimag.model.lifecycle import CheckState
+from dimag.model.evidence import Evidence, Finding
 from dimag.model.paths import matcher
 from dimag.model.patterns import compile_pattern
 from dimag.model.values import Oid
@@ -28,17 +28,21 @@ def since_it_held(piece: Evidence, state: CheckState, context: CheckContext) -> 
     ]
     starts = present(context.repo, hints)
     return (
-        relevant_diff(piece, starts[0], context, reading.cause if reading else "") if starts else ""
+        relevant_diff(piece, starts[0], context, reading.findings if reading else ())
+        if starts
+        else ""
     )
 
 
 def anchor_commits(piece: Evidence) -> list[Oid]:
     commit = piece.payload.partition(":")[0]
-    return [Oid(commit)] if piece.type == "COMMIT_REF" and is_commit_id(commit) else []
+    return [Oid(commit)] if piece.traits.names_commit and is_commit_id(commit) else []
 
 
-def relevant_diff(piece: Evidence, since: Oid, context: CheckContext, complaint: str) -> str:
-    """`complaint` is what the failing check said, which may name the files at fault."""
+def relevant_diff(
+    piece: Evidence, since: Oid, context: CheckContext, findings: Sequence[Finding]
+) -> str:
+    """Where the failing check has named the files at fault, it keeps to those."""
     kind = registry.type_named(piece.type)
     with suppress(DimError):
         if old := kind.excerpt(piece, CheckContext(context.at(since), lambda: context.gate)):
@@ -48,7 +52,8 @@ def relevant_diff(piece: Evidence, since: Oid, context: CheckContext, complaint:
         return ""
     paths = changes.changed_paths(since, context.snapshot)
     paths = [path for path in paths if not globs or any(matcher(glob)(path) for glob in globs)]
-    paths = [path for path in paths if path in complaint] or paths
+    at_fault = {path for finding in findings for path in (finding.path, finding.expected)}
+    paths = [path for path in paths if path in at_fault] or paths
     renames = context.renames_since(since)
     paths += filter(None, (destination(path, renames) for path in paths[:]))
     patch = changes.diff(since, context.snapshot, paths[:100])
@@ -57,7 +62,7 @@ def relevant_diff(piece: Evidence, since: Oid, context: CheckContext, complaint:
             None,
             (
                 registry.type_named(e.type).pattern(e)
-                for e in shell_free(piece, context.repo.root) or [piece]
+                for e in kind.without_shell(piece, context) or [piece]
             ),
         ):
             return _hunks_with(regex, patch) or patch

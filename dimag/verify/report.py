@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from dimag.model.check_state import Assessment
 from dimag.model.evidence import Evidence, Outcome, Result, Skip
-from dimag.model.lifecycle import Assessment
 from dimag.model.memory import Memory, Status
 from dimag.model.values import Oid
 

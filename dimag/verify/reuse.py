@@ -3,9 +3,11 @@
 import os
 from collections.abc import Mapping, Sequence
 
-from dimag.model.evidence import Evidence, Outcome, Result
+from dimag import __version__
+from dimag.model.evidence import Evidence, Outcome
 from dimag.model.values import Json
 from dimag.session import Session
+from dimag.store import rows
 from dimag.verify.fingerprints import Fingerprints
 
 
@@ -16,23 +18,20 @@ class Reuse:
         self._kept = session.checks.reusable([piece.digest for piece in pieces])
         config = session.repo.config
         settings = (config.get(key) for key in ("dimag.cheapTimeout", "core.sparseCheckout"))
-        self._conditions = " ".join(map(str, (os.geteuid(), *settings)))
+        # Another release may have mended a check.
+        self._conditions = " ".join(map(str, (__version__, os.geteuid(), *settings)))
 
     def outcomes(self) -> dict[str, Outcome]:
         """Those whose inputs are all unchanged, and whose commands are still approved."""
         fingerprint, found = Fingerprints(self._session.work_tree).of, {}
         for piece in self._pieces:
-            if piece.digest not in self._kept:
+            row = self._kept.get(piece.digest)
+            if not row or row["conditions"] != self._conditions:
                 continue
-            conditions, inputs, result, detail, output, moved = self._kept[piece.digest]
             if piece.is_command and not self._session.context.gate.approves_alone(piece):
                 continue
-            if conditions == self._conditions and all(
-                fingerprint(kind, name) == then for kind, name, then in inputs
-            ):
-                found[piece.digest] = Outcome(
-                    Result[result], detail, output, moved=moved, cached=True
-                )
+            if all(fingerprint(kind, name) == then for kind, name, then in row["inputs"]):
+                found[piece.digest] = rows.to_outcome(row)
         return found
 
     def keep(self, outcomes: Mapping[str, Outcome]) -> None:
@@ -45,8 +44,8 @@ class Reuse:
                 continue
             inputs = [[*item, fingerprint(*item)] for item in outcome.inputs or ()]
             known = outcome.inputs is not None and all(item[2] for item in inputs)
-            facts = [outcome.result.value, outcome.detail, outcome.output[-2000:], outcome.moved]
-            row = [self._conditions, inputs, *facts] if known else None
+            basis = {"conditions": self._conditions, "inputs": inputs}
+            row = basis | rows.of_outcome(outcome) if known else None
             if row != self._kept.get(digest):
                 changes[digest] = row
         session.checks.save_reusable(changes)

@@ -9,7 +9,7 @@ from dimag.evidence import registry
 from dimag.git.snapshot import Snapshot
 from dimag.model.errors import UnreadableError
 from dimag.model.memory import Memory
-from dimag.model.paths import ROOT, fixed_part, is_under, matcher
+from dimag.model.paths import ROOT, fixed_part, is_under, matcher, may_match_below
 
 _MAX_FILES_SEARCHED = 200
 
@@ -34,10 +34,23 @@ class ScopeMatcher:
 
     def _depth(self, glob: str) -> int | None:
         if glob not in self._depths:
-            fits, fixed = matcher(glob), fixed_part(glob)
-            touches = any(fits(path) or is_under(fixed, path) for path in self.paths)
+            fixed = fixed_part(glob)
+            touches = any(self._overlaps(glob, path) for path in self.paths)
             self._depths[glob] = (fixed.count("/") + (fixed != ROOT)) if touches else None
         return self._depths[glob]
+
+    def _overlaps(self, glob: str, path: str) -> bool:
+        """Whether some file that the path stands for fits the glob."""
+        fits, fixed, top = matcher(glob), fixed_part(glob), fixed_part(path)
+        if fits(path) or is_under(fixed, path):
+            return True
+        if not (is_under(top, fixed) or is_under(fixed, top)) or self._snapshot.has_file(path):
+            return False
+        if files := self._snapshot.matching([path]):
+            return any(map(fits, files))
+        # Nothing is tracked there yet. A name with no extension is taken for a folder.
+        is_folder = (self._snapshot.repo.root / path).is_dir() or "." not in path.rpartition("/")[2]
+        return is_folder and may_match_below(glob, path)
 
     def _mentions(self, symbol: str) -> bool:
         return re.split(r"[.:]", symbol.removesuffix("()"))[-1].encode() in self._words

@@ -9,12 +9,14 @@ from typing import NamedTuple
 from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
 from dimag.git import changes
+from dimag.git.ancestry import present
 from dimag.git.changes import Commit
 from dimag.git.scratch import Scratch
 from dimag.git.snapshot import CommitSnapshot
-from dimag.model.evidence import Evidence, Outcome, Result, Tier
+from dimag.model.evidence import Evidence, Outcome, Result
 from dimag.model.memory import Memory
 from dimag.model.paths import ROOT, matcher
+from dimag.model.traits import Tier
 from dimag.model.values import Oid
 from dimag.session import Session
 from dimag.verify.at_snapshot import check_at
@@ -80,7 +82,7 @@ def _explain(
     if head is None:
         return Failure(piece, outcome, Cause.UNCOMMITTED)
     if probe(head) is not Result.FAIL:
-        diff = relevant_diff(piece, head, session.context, outcome.detail + outcome.output)
+        diff = relevant_diff(piece, head, session.context, outcome.findings)
         if diff or (session.work_tree.edits and not piece.is_command):
             return Failure(
                 piece, outcome, Cause.UNCOMMITTED, diff, untracked=_untracked(piece, session)
@@ -91,7 +93,7 @@ def _explain(
 
     reading = session.states([memory])[memory.id].readings.get(piece.digest)
     passed_on = reading.passed_on if reading else None
-    good = last_pass(repo, head, _hints(session, memory, piece, passed_on), probe)
+    good = last_pass(repo, head, likely_passes(session, memory, piece), probe)
     if good is None:
         needs_more = piece.is_command and passed_on
         return Failure(piece, outcome, Cause.UNTESTABLE if needs_more else Cause.NEVER_PASSED)
@@ -102,7 +104,7 @@ def _explain(
         piece,
         outcome,
         Cause.COMMIT,
-        relevant_diff(piece, found.good, then, said.detail + said.output),
+        relevant_diff(piece, found.good, then, said.findings),
         changes.describe(repo, found.bad),
         changes.describe(repo, found.merge) if found.merge else None,
         found.untestable,
@@ -115,12 +117,14 @@ def _untracked(piece: Evidence, session: Session) -> list[str]:
     return [path for path in new if any(matcher(glob)(path) for glob in globs)]
 
 
-def _hints(session: Session, memory: Memory, piece: Evidence, passed_on: Oid | None) -> list[Oid]:
-    """Commits where it is likely to have passed, the most recent first."""
-    seen = [s for s in session.result_log.of(memory.id) if s.evidence == piece.digest]
-    return [
-        *([passed_on] if passed_on else []),
-        *[seen.commit for seen in reversed(seen) if seen.result is Result.PASS][:5],
+def likely_passes(session: Session, memory: Memory, piece: Evidence) -> list[Oid]:
+    """Commits of this clone where it is likely to have passed, the most recent first."""
+    known = session.states([memory])[memory.id].readings.get(piece.digest)
+    shared = [it for it in session.result_log.of(memory.id) if it.evidence == piece.digest]
+    commits = [
+        *([known.passed_on] if known and known.passed_on else []),
+        *[seen.commit for seen in reversed(shared) if seen.result is Result.PASS][:5],
         *anchor_commits(piece),
         *session.memories.written_at(memory.id)[:5],
     ]
+    return present(session.repo, dict.fromkeys(commits))

@@ -39,6 +39,7 @@ def test_one_commit_unapproved_and_safe_to_repeat(repo, name):
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
         lambda text: text.encode("utf-16-le"),
+        lambda text: text.encode("cp1252"),
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: (
             text.replace("claim", "Claim").replace("STATIC_CHECK", "static_check").encode()
@@ -66,7 +67,6 @@ def test_blank_records_are_passed_over(repo):
         ("m.yaml", "- claim: A\n- claim: B\n  paths: [gone]\n", "line 2: no tracked file"),
         ("m.yaml", "- claim: A\n- just text\n", "line 2: a record is not a mapping"),
         ("m.yaml", "- claim: A\n- claim: a: b\n", "line 2: not valid YAML"),
-        ("m.yaml", b"- claim: A\n- claim: caf\xe9\n", "line 2: the text is not UTF-8"),
         ("m.json", '[{"claim": "A"},\n\n {"claim": 1}]', "line 3: claim is not text"),
         ("m.json", '{"memories": [\n{"claim": "A", "kind": "x"}]}', "line 2: unknown kind"),
         ("m.jsonl", '{"claim": "A"}\n{"claim": }\n', "line 2: not valid JSON"),

@@ -43,6 +43,7 @@ def test_json(repo):
     assert report["memories"][0].pop("id").startswith(memory_id)
     assert report.pop("summary")["verified"] == 1
     piece = {"type": "STATIC_CHECK", "payload": CENTS.partition(":")[2], "label": None}
+    outcome = {"result": "PASS", "detail": "command exited 0", "cached": False, "findings": []}
     assert report == {
         "schema": 1,
         "head": repo.sh("git rev-parse HEAD"),
@@ -54,9 +55,7 @@ def test_json(repo):
                 "confidence_before": 0.7,
                 "confidence": 0.8,
                 "decayed": False,
-                "evidence": [
-                    piece | {"result": "PASS", "detail": "command exited 0", "cached": False}
-                ],
+                "evidence": [piece | outcome],
             }
         ],
     }

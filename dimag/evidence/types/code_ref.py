@@ -9,7 +9,6 @@ from dimag.model.evidence import Evidence
 
 
 class CodeRef(CodeEvidence):
-    form = "CODE_REF:path::Name or CODE_REF:path:10-20"
     minds_changes = True
 
     def prepare(self, payload: str, context: CheckContext) -> Prepared:
@@ -19,7 +18,8 @@ class CodeRef(CodeEvidence):
             return line_ranges.prepare(parts, context)
         raise DimError(
             f"'{payload}' names neither a definition nor lines",
-            f"Write it as {self.form}. For a whole file, use COMMIT_REF:HEAD:path.",
+            "Write it as CODE_REF:path::Name or CODE_REF:path:10-20. "
+            "For a whole file, use COMMIT_REF:HEAD:path.",
         )
 
     def target(self, evidence: Evidence) -> Target:

@@ -3,6 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from dimag.evidence import renames, user_paths
 from dimag.evidence.context import CheckContext
@@ -12,7 +13,16 @@ from dimag.git.ancestry import is_commit_id
 from dimag.git.snapshot import Snapshot
 from dimag.git.trees import Entry
 from dimag.model.errors import DimError, FormatError
-from dimag.model.evidence import HEAD, HISTORY, Evidence, Input, Outcome, Result
+from dimag.model.evidence import (
+    HEAD,
+    HISTORY,
+    MAX_FINDINGS,
+    Evidence,
+    Finding,
+    Input,
+    Outcome,
+    Result,
+)
 from dimag.model.paths import ROOT, is_glob, is_inside
 from dimag.model.values import Json, Oid, digest, short
 
@@ -23,9 +33,6 @@ _EMPTY_BLOBS = ("e69de29b", "473a0f4c")
 
 
 class CommitRef(EvidenceType):
-    form = "COMMIT_REF:rev or COMMIT_REF:rev:path,path"
-    is_anchored = True
-
     def prepare(self, payload: str, context: CheckContext) -> Prepared:
         revision, colon, listed = payload.partition(":")
         commit = context.shared(("commit", revision), lambda: context.repo.commit(revision.strip()))
@@ -53,17 +60,7 @@ class CommitRef(EvidenceType):
         commit, content = _read(evidence)
         if not content:
             return _check_history(commit, evidence.anchor, context)._replace(inputs=(HEAD,))
-        problems, followed = [], []
-        for path, expected in content.items():
-            files = context.snapshot.under(path)
-            if files and _content_id(path, files) != expected:
-                problems.append(f"{path} changed since {short(commit)}")
-            elif not files and (place := _pure_move(path, evidence, context)):
-                followed.append(f"{path} moved to {place}")
-            elif not files and (place := _edited_move(path, commit, context)):
-                problems.append(f"{path} moved to {place} and changed since {short(commit)}")
-            elif not files:
-                problems.append(f"{path} is gone")
+        differences = [it for path in content if (it := _difference(path, evidence, context))]
         # Looking for a path that is gone takes in every file, and git's view of renames.
         in_place = all(map(context.snapshot.under, content))
         inputs = (
@@ -71,10 +68,15 @@ class CommitRef(EvidenceType):
             if in_place and not any(path[:1] == "!" for path in content)
             else HISTORY
         )
-        if problems:
-            return Outcome(Result.FAIL, "; ".join(problems), inputs=inputs)
-        detail = "; ".join(followed) or f"unchanged since {short(commit)}"
-        return Outcome(Result.PASS, detail, inputs=inputs, moved=bool(followed))
+        problems = [it for it in differences if it.is_edited]
+        told = problems or differences
+        return Outcome(
+            Result.FAIL if problems else Result.PASS,
+            "; ".join(it.sentence for it in told) or f"unchanged since {short(commit)}",
+            inputs=inputs,
+            moved=bool(differences) and not problems,
+            findings=tuple(it.finding for it in told[:MAX_FINDINGS]),
+        )
 
     def reanchor(self, evidence: Evidence, context: CheckContext) -> Prepared | None:
         commit, content = _read(evidence)
@@ -99,6 +101,31 @@ class CommitRef(EvidenceType):
 
     def paths(self, evidence: Evidence) -> list[str]:
         return list(_read(evidence)[1])
+
+
+class _Change(NamedTuple):
+    finding: Finding
+    sentence: str
+    is_edited: bool = True
+
+
+def _difference(path: str, evidence: Evidence, context: CheckContext) -> _Change | None:
+    commit, content = Oid(evidence.payload.partition(":")[0]), evidence.anchor["content"]
+    changed = f"changed since {short(commit)}"
+    if files := context.snapshot.under(path):
+        if _content_id(path, files) == content[path]:
+            return None
+        finding = Finding(path, expected=f"its content at {short(commit)}", found="other content")
+        return _Change(finding, f"{path} {changed}")
+    if place := _pure_move(path, evidence, context):
+        return _Change(_moved(path, place), f"{path} moved to {place}", is_edited=False)
+    if place := _edited_move(path, commit, context):
+        return _Change(_moved(path, place), f"{path} moved to {place} and {changed}")
+    return _Change(Finding(path, expected=path), f"{path} is gone")
+
+
+def _moved(path: str, place: str) -> Finding:
+    return Finding(place, expected=path, found=place, replacement=place)
 
 
 def _read(evidence: Evidence) -> tuple[Oid, Mapping[str, str]]:

@@ -1,24 +1,31 @@
 """CONTAINS: some of the files has a match."""
 
+from dimag.evidence import renames
 from dimag.evidence.context import CheckContext
-from dimag.evidence.search import Query, RegexEvidence, Searcher
-from dimag.model.evidence import HISTORY, Evidence, Input, Outcome, Result
+from dimag.evidence.regex_evidence import RegexEvidence, blind_spots, inputs_of
+from dimag.evidence.search import Query, Searcher
+from dimag.model.evidence import HISTORY, Evidence, Finding, Input, Outcome, Result
+from dimag.model.paths import join_globs
 from dimag.model.text import count
 
 
 class Contains(RegexEvidence):
-    form = "CONTAINS:globs :: regex"
-
     def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
         query, searcher = Query.parse(evidence.payload), Searcher.of(context)
-        inputs = (Input.content(*query.globs),)
-        if hits := searcher.hits(query, most=1):
-            return Outcome(Result.PASS, f"found at {hits[0]}", inputs=inputs)
-        files, missing = list(searcher.files(query)), self.missing(query, context)
-        where = files[0] if len(files) == 1 else count(len(files), "file")
-        searched = [f"no match in {where}"] if files or not missing else []
-        detail = "; ".join(searched + missing)
-        return Outcome(Result.FAIL, detail, inputs=HISTORY if missing else inputs)
+        if having := searcher.matching_files(query, most=1):
+            hit = searcher.first_hit(having[0], query.regex)
+            return Outcome(
+                Result.PASS, f"found at {hit.place}", inputs=(Input.content(*query.globs),)
+            )
+        files, unseen = list(searcher.files(query)), blind_spots(query, context)
+        reasons, findings = [renames.describe(gone) for gone in unseen], list(unseen)
+        if files or not unseen:
+            where = files[0] if len(files) == 1 else count(len(files), "file")
+            reasons.insert(0, f"no match in {where}")
+            path = files[0] if len(files) == 1 else join_globs(query.globs)
+            findings.insert(0, Finding(path, expected=f"a match for {query.regex}"))
+        inputs = HISTORY if unseen else inputs_of(query, context)
+        return Outcome(Result.FAIL, "; ".join(reasons), inputs=inputs, findings=tuple(findings))
 
 
 TYPE = Contains()

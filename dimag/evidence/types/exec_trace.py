@@ -4,16 +4,15 @@ from dimag.evidence.command import Command
 from dimag.evidence.context import CheckContext
 from dimag.evidence.protocol import Prepared
 from dimag.model.errors import FormatError
-from dimag.model.evidence import SEPARATOR, Evidence, Outcome, Result
+from dimag.model.evidence import Evidence, Outcome, Result
 from dimag.model.patterns import compile_pattern
+from dimag.model.traits import SEPARATOR
 
 _WINDOW = 1 << 20
 _OVERLAP = 1 << 16
 
 
 class ExecTrace(Command):
-    form = "EXEC_TRACE:command :: regex"
-
     def prepare(self, payload: str, context: CheckContext) -> Prepared:
         command, regex = self._split(payload)
         super().prepare(command, context)
@@ -33,7 +32,9 @@ class ExecTrace(Command):
     def _split(self, payload: str) -> tuple[str, str]:
         command, _, regex = payload.rpartition(SEPARATOR)
         if not (command.strip() and regex.strip()):
-            raise FormatError("EXEC_TRACE needs a command and a regex", f"Write it as {self.form}.")
+            raise FormatError(
+                "EXEC_TRACE needs a command and a regex", "Write it as EXEC_TRACE:command :: regex."
+            )
         return command, regex.strip()
 
 

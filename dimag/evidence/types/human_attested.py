@@ -6,8 +6,6 @@ from dimag.model.evidence import Evidence, Outcome, Result
 
 
 class HumanAttested(EvidenceType):
-    form = "HUMAN_ATTESTED:note"
-
     def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
         return Outcome(Result.PASS, "attested when written; it only ages")
 

@@ -8,8 +8,6 @@ from dimag.model.text import count
 
 
 class PathExists(EvidenceType):
-    form = "PATH_EXISTS:path or glob"
-
     def prepare(self, payload: str, context: CheckContext) -> Prepared:
         return Prepared(user_paths.tracked(payload, context))
 
@@ -19,14 +17,12 @@ class PathExists(EvidenceType):
             detail = f"{glob} exists" if glob in files else f"{count(len(files), 'file')} there"
             return Outcome(Result.PASS, detail, inputs=(Input.content(glob),))
         user_paths.require_visible([glob], context)
-        return Outcome(Result.FAIL, renames.whereabouts(glob, context), inputs=HISTORY)
+        gone = renames.missing(glob, context)
+        return Outcome(Result.FAIL, renames.describe(gone), inputs=HISTORY, findings=(gone,))
 
     def reanchor(self, evidence: Evidence, context: CheckContext) -> Prepared | None:
         place = renames.renamed(evidence.payload, context)
         return Prepared(place) if place else None
-
-    def paths(self, evidence: Evidence) -> list[str]:
-        return [evidence.payload]
 
 
 TYPE = PathExists()

@@ -7,13 +7,14 @@ from dimag.shell.inputs import closed_inputs
 
 
 class StaticCheck(Command):
-    form = "STATIC_CHECK:command"
-    setting = "dimag.cheapTimeout"
-    default_limit = 15
-
-    def inputs(self, evidence: Evidence, context: CheckContext) -> tuple[Input, ...] | None:
+    def command_inputs(self, evidence: Evidence, context: CheckContext) -> tuple[Input, ...] | None:
         sparse = context.repo.config.flag("core.sparseCheckout")
         return None if sparse else closed_inputs(evidence.payload)
+
+    def without_shell(self, evidence: Evidence, context: CheckContext) -> list[Evidence]:
+        from dimag.evidence.equivalents import shell_free
+
+        return shell_free(evidence.command, context.repo.root)
 
 
 TYPE = StaticCheck()

@@ -9,7 +9,6 @@ from dimag.model.evidence import Evidence
 
 
 class Symbol(CodeEvidence):
-    form = "SYMBOL:path::Name"
     minds_changes = False
 
     def prepare(self, payload: str, context: CheckContext) -> Prepared:

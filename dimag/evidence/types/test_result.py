@@ -2,9 +2,4 @@
 
 from dimag.evidence.command import Command
 
-
-class TestResult(Command):
-    form = "TEST_RESULT:command"
-
-
-TYPE = TestResult()
+TYPE = Command()

@@ -6,8 +6,6 @@ from dimag.model.evidence import Evidence, Outcome, Skip
 
 
 class TicketRef(EvidenceType):
-    form = "TICKET_REF:key or URL"
-
     def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
         return Outcome.skipped(Skip.NEVER_RUN, "a reference; never judged")
 

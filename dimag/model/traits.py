@@ -1,0 +1,126 @@
+"""The one table of evidence types. Everything else asks for a trait, and never for a name.
+
+To add a type, give it a row here and a file of the same name in `evidence/types/`.
+"""
+
+from collections.abc import Callable, Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from dimag.model.paths import split_globs
+
+SEPARATOR = " :: "
+
+
+class Tier(StrEnum):
+    """When a check runs: on every verification, only with `--deep`, or never."""
+
+    CHEAP = "cheap"
+    DEEP = "deep"
+    NONE = "none"
+
+
+def no_paths(payload: str) -> list[str]:
+    return []
+
+
+def one_path(payload: str) -> list[str]:
+    return [payload]
+
+
+def path_before_colon(payload: str) -> list[str]:
+    return [payload.partition(":")[0]]
+
+
+def paths_after_colon(payload: str) -> list[str]:
+    return [path for path in payload.partition(":")[2].split(",") if path]
+
+
+def globs_before_separator(payload: str) -> list[str]:
+    return split_globs(payload.partition(SEPARATOR)[0])
+
+
+def whole_payload(payload: str) -> str:
+    return payload
+
+
+def before_last_separator(payload: str) -> str:
+    return payload.rpartition(SEPARATOR)[0] or payload
+
+
+class Traits(NamedTuple):
+    payload: str
+    """How its payload is written."""
+    meaning: str
+    """When it passes, in a few words."""
+    tier: Tier = Tier.CHEAP
+    command: Callable[[str], str] | None = None
+    """Picks from a payload what goes to the shell. Such a type runs only once it is approved."""
+    pins_scripts: bool = False
+    """An approval also covers the content of the scripts that the command names."""
+    environment: Mapping[str, str] = {}
+    """Added for its command."""
+    forbids: bool = False
+    """It passes by finding nothing, where other types assert that something is there."""
+    reads: Callable[[str], list[str]] = no_paths
+    """The paths and globs that a payload names, with `!` before an exclusion."""
+    is_anchored: bool = False
+    """It means nothing without the anchor that it gets when it is written."""
+    names_commit: bool = False
+    """Its payload starts with a commit id."""
+    attests: bool = False
+    """It is a person's word, which ages from when it was given."""
+
+
+TRAITS = {
+    "PATH_EXISTS": Traits("path", "a tracked file fits the path or glob", reads=one_path),
+    "CONTAINS": Traits(
+        "globs :: regex", "one of the files has a match", reads=globs_before_separator
+    ),
+    "ABSENT": Traits(
+        "globs :: regex",
+        "none of the files has; !glob excludes",
+        forbids=True,
+        reads=globs_before_separator,
+    ),
+    "SYMBOL": Traits(
+        "path::Name", "it is still defined", reads=path_before_colon, is_anchored=True
+    ),
+    "CODE_REF": Traits(
+        "path::Name",
+        "that code is unchanged; or path:10-20",
+        reads=path_before_colon,
+        is_anchored=True,
+    ),
+    "COMMIT_REF": Traits(
+        "rev[:path,path]",
+        "the paths are as they were then",
+        reads=paths_after_colon,
+        is_anchored=True,
+        names_commit=True,
+    ),
+    "STATIC_CHECK": Traits(
+        "command", "exits 0; run by hooks", command=whole_payload, pins_scripts=True
+    ),
+    "TEST_RESULT": Traits(
+        "command",
+        "exits 0; run by `dim verify --deep`",
+        Tier.DEEP,
+        command=whole_payload,
+        environment={"CI": "1"},
+    ),
+    "EXEC_TRACE": Traits(
+        "command :: regex",
+        "exits 0 and prints a match; deep too",
+        Tier.DEEP,
+        command=before_last_separator,
+    ),
+    "HUMAN_ATTESTED": Traits("note", "someone's word, which only ages", Tier.NONE, attests=True),
+    "TICKET_REF": Traits("key or URL", "never judged", Tier.NONE),
+}
+OF_A_LATER_RELEASE = Traits("payload", "it needs a newer dim")
+
+
+def form(name: str) -> str:
+    """How evidence of a type is written."""
+    return f"{name}:{TRAITS[name].payload}"
