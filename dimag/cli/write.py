@@ -31,7 +31,7 @@ _level = click.option(
 
 
 _TYPES = "\b\nEvidence:\n" + "\n".join(
-    f"  {form(name):30}{traits.meaning}" for name, traits in TRAITS.items()
+    f"  {form(name):33}{traits.meaning}" for name, traits in TRAITS.items()
 )
 
 

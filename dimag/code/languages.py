@@ -1,6 +1,7 @@
 """Which grammar reads which file. Nothing of tree-sitter is imported until a file is parsed."""
 
 import posixpath
+from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -53,6 +54,11 @@ def language_of(path: str) -> Language | None:
 def family_of(path: str) -> str | None:
     language = language_of(path)
     return language.family if language else None
+
+
+@cache
+def in_family(family: str | None) -> Callable[[str], bool]:
+    return lambda path: family_of(path) == family
 
 
 def is_available() -> bool:

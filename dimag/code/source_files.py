@@ -1,13 +1,14 @@
 """A snapshot's files, read and parsed once however many checks look at them."""
 
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections import OrderedDict, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Generic, TypeVar
 
 from dimag.code.definitions import Definition
 from dimag.code.languages import Language, family_of, language_of
 from dimag.code.parsing import Fingerprint, Outline, ParsedFile
+from dimag.code.word_index import WordIndex
 from dimag.git import changes
 from dimag.git.snapshot import CommitSnapshot, Snapshot
 from dimag.git.trees import Entry
@@ -17,9 +18,10 @@ from dimag.model.paths import ROOT
 from dimag.model.values import Oid
 
 T = TypeVar("T")
+PathTest = Callable[[str], object]
 
 _RECENT_CHANGES = 50
-_SOURCE_BYTES = 64 << 20
+_SOURCE_BYTES = 32 << 20
 _PARSED_BYTES = 2 << 20  # of source: a tree is tens of times larger
 
 
@@ -40,14 +42,27 @@ class _Recent(Generic[T]):
         return self._kept[key][0]
 
 
+class _ByContent:
+    def __init__(self) -> None:
+        self.sources = _Recent[bytes](_SOURCE_BYTES)
+        self.trees = _Recent[ParsedFile](_PARSED_BYTES)
+        self.outlines: dict[tuple[str, Language], Outline] = {}
+        self.fingerprints: dict[tuple[str, Language, str], Fingerprint] = {}
+        self.words = WordIndex()
+
+
 class SourceFiles:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, like: "SourceFiles | None" = None) -> None:
+        """It shares what `like` has read and parsed, since all that is kept by content."""
         self.snapshot = snapshot
-        self._sources = _Recent[bytes](_SOURCE_BYTES)
-        self._trees = _Recent[ParsedFile](_PARSED_BYTES)
+        self._kept: _ByContent = like._kept if like else _ByContent()
         self._entries: dict[str, Entry] = {}
-        self._outlines: dict[tuple[str, Language], Outline] = {}
-        self._fingerprints: dict[tuple[str, Language, str], Fingerprint] = {}
+        self._having: dict[PathTest, dict[bytes, list[str]]] = {}
+
+    def expect(self, words: Iterable[str]) -> None:
+        """Name the words that will be looked for, so that one pass over the files finds all."""
+        self._kept.words = WordIndex(words)
+        self._having.clear()
 
     def steps_back(self, path: str) -> Iterator[tuple["SourceFiles", "SourceFiles"]]:
         """The files before and after each recent change to a path, the latest first.
@@ -76,7 +91,7 @@ class SourceFiles:
             # Anchors are digests of these bytes, so an 8-bit file is not recoded.
             return searchable(content, path).content, len(content)
 
-        return self._sources.get(self._entries[path].oid, read)
+        return self._kept.sources.get(self._entries[path].oid, read)
 
     def lines(self, path: str) -> list[str]:
         return self.source(path).decode(errors="surrogateescape").removesuffix("\n").split("\n")
@@ -85,14 +100,14 @@ class SourceFiles:
         return b"\0" not in self.source(path)[:8000]
 
     def outline(self, path: str) -> Outline:
-        if (key := self._key(path)) not in self._outlines:
-            self._outlines[key] = self._parsed(path).outline
-        return self._outlines[key]
+        if (key := self._key(path)) not in self._kept.outlines:
+            self._kept.outlines[key] = self._parsed(path).outline
+        return self._kept.outlines[key]
 
     def fingerprint(self, path: str, name: str) -> Fingerprint:
-        if (key := (*self._key(path), name)) not in self._fingerprints:
-            self._fingerprints[key] = self._parsed(path).fingerprint(name)
-        return self._fingerprints[key]
+        if (key := (*self._key(path), name)) not in self._kept.fingerprints:
+            self._kept.fingerprints[key] = self._parsed(path).fingerprint(name)
+        return self._kept.fingerprints[key]
 
     def defines(self, path: str, bare: str) -> bool:
         """Whether a file has a definition with this name, whatever its namespace."""
@@ -111,24 +126,48 @@ class SourceFiles:
             if is_called(definition, name)
         ]
 
-    def mentioning(self, words: Sequence[str], wanted: Callable[[str], object]) -> Iterator[str]:
-        """The wanted text files that have any of the words. Far cheaper than parsing them."""
+    def mentioning(self, words: Sequence[str], wanted: PathTest) -> Iterator[str]:
+        """The wanted text files that may have any of the words. Far cheaper than parsing them.
+
+        For expected words there is an index for each `wanted`, so pass the same function.
+        """
+        keys = [key for word in words if (key := self._kept.words.key(word))]
+        if len(keys) == len(words):
+            having = self._index(wanted)
+            yield from dict.fromkeys(path for key in keys for path in having.get(key, ()))
+            return
         needles = [word.encode(errors="replace") for word in words]
+        for path in self.paths(wanted):
+            if any(needle in self._text_or_nothing(path) for needle in needles):
+                yield path
+
+    def paths(self, wanted: PathTest) -> Iterator[str]:
         for path, entry in self.snapshot.under(ROOT).items():
             if entry.is_file and wanted(path):
                 self._entries[path] = entry
-                # One oversized file must not end every search.
-                with suppress(UnreadableError):
-                    source = self.source(path)
-                    if any(needle in source for needle in needles) and self.is_text(path):
-                        yield path
+                yield path
+
+    def _index(self, wanted: PathTest) -> dict[bytes, list[str]]:
+        if wanted not in self._having:
+            index, having = self._kept.words, defaultdict(list)
+            for path in self.paths(wanted):
+                oid = self._entries[path].oid
+                if (found := index.known(oid)) is None:
+                    found = index.add(oid, self._text_or_nothing(path))
+                for key in found:
+                    having[key].append(path)
+            self._having[wanted] = having
+        return self._having[wanted]
+
+    def _text_or_nothing(self, path: str) -> bytes:
+        """One oversized file must not end every search."""
+        with suppress(UnreadableError):
+            if self.is_text(path):
+                return self.source(path)
+        return b""
 
     def _at(self, commit: Oid) -> "SourceFiles":
-        """What has been parsed is shared, since it is kept by content."""
-        other = SourceFiles(CommitSnapshot(self.snapshot.repo, commit))
-        other._sources, other._trees = self._sources, self._trees
-        other._outlines, other._fingerprints = self._outlines, self._fingerprints
-        return other
+        return SourceFiles(CommitSnapshot(self.snapshot.repo, commit), like=self)
 
     def _key(self, path: str) -> tuple[str, Language]:
         language = language_of(path)
@@ -141,7 +180,7 @@ class SourceFiles:
             source = self.source(path)
             return ParsedFile(source, self._key(path)[1]), len(source)
 
-        return self._trees.get(self._key(path), parse)
+        return self._kept.trees.get(self._key(path), parse)
 
 
 def dotted(name: str) -> str:

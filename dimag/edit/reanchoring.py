@@ -85,7 +85,7 @@ def _is_gone(path: str, context: CheckContext) -> bool:
 
 def _code_when_it_held(session: Session, memory: Memory, piece: Evidence) -> str | None:
     for commit in likely_passes(session, memory, piece):
-        then = CheckContext(session.context.at(commit), session.gate)
+        then = session.context.about(session.context.at(commit))
         if registry.check(piece, then).result is Result.PASS:
             return _code(piece, then)
     return None

@@ -12,6 +12,7 @@ from dimag.trust.gate import Gate
 
 if TYPE_CHECKING:
     from dimag.code.source_files import SourceFiles
+    from dimag.manifests.files import ManifestFiles
 
 T = TypeVar("T")
 
@@ -26,6 +27,7 @@ class CheckContext:
         *,
         prefix: str = "",
         folder: Path | None = None,
+        like: "CheckContext | None" = None,
     ) -> None:
         self.snapshot = snapshot
         self.repo = snapshot.repo
@@ -34,6 +36,7 @@ class CheckContext:
         self.folder = folder or snapshot.repo.root
         """Where the snapshot's files are on disk, for commands to run in."""
         self._gate = gate
+        self._like = like
         self._shared: dict[Hashable, Any] = {}
 
     @cached_property
@@ -48,7 +51,17 @@ class CheckContext:
     def sources(self) -> "SourceFiles":
         from dimag.code.source_files import SourceFiles
 
-        return SourceFiles(self.snapshot)
+        return SourceFiles(self.snapshot, self._like.sources if self._like else None)
+
+    @cached_property
+    def manifests(self) -> "ManifestFiles":
+        from dimag.manifests.files import ManifestFiles
+
+        return ManifestFiles(self.snapshot, self._like.manifests if self._like else None)
+
+    def about(self, snapshot: Snapshot) -> "CheckContext":
+        """For other code of this repository. A file that is the same there is not parsed again."""
+        return CheckContext(snapshot, lambda: self.gate, like=self)
 
     def shared(self, key: Hashable, make: Callable[[], T]) -> T:
         """Work that several checks need is done once."""

@@ -115,10 +115,9 @@ class NamedCode(Target):
     def _others(self, sources: SourceFiles) -> list[Candidate]:
         """The namesakes in other files, and the files that might hide one."""
         family, candidates = languages.family_of(self.path), []
-        for path in sources.mentioning(
-            [last_word(self.label)],
-            lambda path: path != self.path and languages.family_of(path) == family,
-        ):
+        for path in sources.mentioning([last_word(self.label)], languages.in_family(family)):
+            if path == self.path:
+                continue
             outline = sources.outline(path)
             by_name: dict[str, list[Definition]] = {}
             for definition in [] if outline.is_broken else outline.definitions:

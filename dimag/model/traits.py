@@ -3,6 +3,7 @@
 To add a type, give it a row here and a file of the same name in `evidence/types/`.
 """
 
+import re
 from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
@@ -38,6 +39,27 @@ def paths_after_colon(payload: str) -> list[str]:
 
 def globs_before_separator(payload: str) -> list[str]:
     return split_globs(payload.partition(SEPARATOR)[0])
+
+
+def optional_place(payload: str) -> list[str]:
+    """In `[place ::] rest`."""
+    place, _ = split_place(payload)
+    return [place] if place else []
+
+
+def split_place(payload: str) -> tuple[str, str]:
+    place, separator, rest = payload.partition(SEPARATOR)
+    return (place.strip(), rest.strip()) if separator else ("", payload.strip())
+
+
+def globs_after_separator(payload: str) -> list[str]:
+    return globs_before_separator(payload.partition(SEPARATOR)[2])
+
+
+def paths_before_keys(payload: str) -> list[str]:
+    """In `path::key == value` and `path::key == path::key`."""
+    other = re.search(r"\s(?:[=!<>]=|[<>])\s+([^\s\"':]*[./][^\s\"':]*)::\S", payload)
+    return [payload.partition("::")[0], *([other[1]] if other else [])]
 
 
 def whole_payload(payload: str) -> str:
@@ -91,6 +113,30 @@ TRAITS = {
         "that code is unchanged; or path:10-20",
         reads=path_before_colon,
         is_anchored=True,
+    ),
+    "DEFINES": Traits(
+        "[path ::] name(params)", "it is defined there, and takes those", reads=optional_place
+    ),
+    "USES": Traits(
+        "[path ::] word", "the code has it, outside comments and tests", reads=optional_place
+    ),
+    "VALUE": Traits(
+        "path::key == value", "a setting or constant compares so", reads=paths_before_keys
+    ),
+    "COUNT": Traits(
+        "<= N :: globs [:: regex]",
+        "there are that many files, or matches",
+        reads=globs_after_separator,
+    ),
+    "DEPENDS": Traits(
+        "[path ::] name [version]", "a manifest declares it; !name: none does", reads=optional_place
+    ),
+    "VERSION": Traits(
+        "[path ::] tool version", "the project asks for that version", reads=optional_place
+    ),
+    "TASK": Traits("[folder ::] make lint", "its runner would find it", reads=optional_place),
+    "CLI": Traits(
+        "program command --flag", "the project's own program has them", reads=optional_place
     ),
     "COMMIT_REF": Traits(
         "rev[:path,path]",

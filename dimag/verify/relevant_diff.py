@@ -45,7 +45,7 @@ def relevant_diff(
     """Where the failing check has named the files at fault, it keeps to those."""
     kind = registry.type_named(piece.type)
     with suppress(DimError):
-        if old := kind.excerpt(piece, CheckContext(context.at(since), lambda: context.gate)):
+        if old := kind.excerpt(piece, context.about(context.at(since))):
             return _excerpt_diff(old, kind.excerpt(piece, context))
     globs = registry.paths(piece)
     if not (globs or piece.is_command):
