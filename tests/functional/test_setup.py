@@ -153,10 +153,26 @@ def test_a_file_with_nothing_in_it_yet(repo, before):
             '[mcp_servers]\ndimag.command = "dim"\n',
             '[mcp_servers]\ndimag.command = "dim"\ndimag.args = ["mcp"]\n',
         ),
+        (
+            '[mcp_servers.dimag]\ncommand = "dim"\n\n# Its own\n[mcp_servers.dimag.env]\n',
+            '[mcp_servers.dimag]\ncommand = "dim"\nargs = ["mcp"]\n\n'
+            "# Its own\n[mcp_servers.dimag.env]\n",
+        ),
+        (
+            '\ufeff[mcp_servers.dimag]\r\n\tcommand = "dim"\r\n\ta = nan\r\n',
+            '\ufeff[mcp_servers.dimag]\r\n\tcommand = "dim"\r\n\ta = nan\r\n\targs = ["mcp"]\r\n',
+        ),
     ],
 )
 def test_toml_keeps_its_comments_and_layout(repo, before, after):
     assert merged(repo, "codex", before) == after
+
+
+def test_tomlkit_is_imported_only_for_an_edit(repo, monkeypatch):
+    repo.dim("setup", "codex")
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    assert "tomlkit" not in repo.sh("dim setup codex; dim setup cursor")
+    assert "tomlkit" in repo.sh("rm .codex/config.toml; dim setup codex")
 
 
 def test_an_entry_that_does_not_start_dim_is_mended_and_keeps_its_other_keys(repo):
@@ -214,6 +230,16 @@ def test_one_file_under_several_names_suits_them_all(repo):
         (".codex/config.toml", "a = 1\nb = \n", "line 2: invalid value"),
         (".codex/config.toml", "a = 1\nb = [\n", "line 2: invalid value"),
         (".codex/config.toml", "\n[[mcp_servers]]\n", "line 2: `mcp_servers` must be a table"),
+        (
+            ".codex/config.toml",
+            'a = """\n[x]\n"""\n[mcp_servers]\ndimag = { url = [\n] }',
+            "line 5: `mcp_servers.dimag` is a remote server",
+        ),
+        (
+            ".codex/config.toml",
+            "[[a]]\n[mcp_servers.dimag]\n# The second\n[[a]]\n",
+            "line 2: `mcp_servers.dimag.command` cannot be set safely",
+        ),
     ],
     ids=lambda value: ascii(value[:30]),
 )

@@ -12,7 +12,7 @@ Keys = tuple[str | int, ...]
 
 _Shape = TypeVar("_Shape")
 _MARK = "\ufeff"
-_LINE_END = re.compile(r"\r\n?|\n")
+LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Extra(StrEnum):
@@ -28,7 +28,7 @@ class ConfigFile(ABC):
 
     def __init__(self, name: str, text: str) -> None:
         self.name = name
-        self.newline = found[0] if (found := _LINE_END.search(text)) else "\n"
+        self.newline = found[0] if (found := LINE_END.search(text)) else "\n"
         self.extras: set[Extra] = {Extra.MARK} if text.startswith(_MARK) else set()
         self._load(text.removeprefix(_MARK))
 
@@ -66,7 +66,7 @@ class ConfigFile(ABC):
         return self._error(self._offset(keys), f"{subject} {problem}", remedy)
 
     def _error(self, offset: int, problem: str, remedy: str = "Mend it") -> FormatError:
-        line = len(_LINE_END.findall(self.text, 0, offset)) + 1
+        line = len(LINE_END.findall(self.text, 0, offset)) + 1
         return refused(self.name, line, problem, remedy)
 
     def _load(self, text: str) -> None:
@@ -75,26 +75,6 @@ class ConfigFile(ABC):
             self.data = self._parse()
         except RecursionError:
             raise self._error(0, "it is nested too deeply") from None
-
-    def _splice(self, *edits: tuple[int, int, str]) -> None:
-        """Replace spans, given in order, with text whose line ends are `\\n`."""
-        text = self.text
-        for start, end, new in reversed(edits):
-            text = text[:start] + new.replace("\n", self.newline) + text[end:]
-        self._load(text)
-
-    def _before(self, offset: int) -> str:
-        """What precedes an offset on its line."""
-        start = max(self.text.rfind(end, 0, offset) for end in "\r\n") + 1
-        return self.text[start:offset]
-
-    def _margin(self, offset: int) -> str:
-        before = self._before(offset)
-        return before.removesuffix(before.lstrip(" \t"))
-
-    def _line_end(self, offset: int) -> int:
-        found = _LINE_END.search(self.text, offset)
-        return found.start() if found else len(self.text)
 
 
 def refused(name: str, line: int, problem: str, remedy: str = "Mend it") -> FormatError:

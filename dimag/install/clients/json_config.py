@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from dimag.install.clients.config import ConfigFile, Keys
+from dimag.install.clients.config import LINE_END, ConfigFile, Keys
 from dimag.install.clients.jsonc import JsonNode, NotJsonError, Parser
 
 
@@ -82,6 +82,26 @@ class JsonConfig(ConfigFile):
         if root.last and self._starts_line(root.last[0]):
             return self._margin(root.last[0]).removeprefix(self._margin(root.start))
         return "  "
+
+    def _splice(self, *edits: tuple[int, int, str]) -> None:
+        """Replace spans, given in order, with text whose line ends are `\\n`."""
+        text = self.text
+        for start, end, new in reversed(edits):
+            text = text[:start] + new.replace("\n", self.newline) + text[end:]
+        self._load(text)
+
+    def _before(self, offset: int) -> str:
+        """What precedes an offset on its line."""
+        start = max(self.text.rfind(end, 0, offset) for end in "\r\n") + 1
+        return self.text[start:offset]
+
+    def _margin(self, offset: int) -> str:
+        before = self._before(offset)
+        return before.removesuffix(before.lstrip(" \t"))
+
+    def _line_end(self, offset: int) -> int:
+        found = LINE_END.search(self.text, offset)
+        return found.start() if found else len(self.text)
 
 
 def _label(key: str | int) -> str:
