@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dimag.install.clients.config import Extra
+from dimag.manifests.jsonc import Extra
 from dimag.model.errors import DimError
 from dimag.model.text import did_you_mean
 

@@ -2,9 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from enum import StrEnum
 from typing import Any, TypeVar
 
+from dimag.manifests.jsonc import Extra
 from dimag.model.errors import FormatError
 
 Keys = tuple[str | int, ...]
@@ -13,14 +13,6 @@ Keys = tuple[str | int, ...]
 _Shape = TypeVar("_Shape")
 _MARK = "\ufeff"
 LINE_END = re.compile(r"\r\n?|\n")
-
-
-class Extra(StrEnum):
-    """What a file may hold beyond its format's standard."""
-
-    COMMENTS = "comments"
-    TRAILING_COMMAS = "trailing commas"
-    MARK = "byte-order mark"
 
 
 class ConfigFile(ABC):

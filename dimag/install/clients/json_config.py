@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from dimag.install.clients.config import LINE_END, ConfigFile, Keys
-from dimag.install.clients.jsonc import JsonNode, NotJsonError, Parser
+from dimag.manifests.jsonc import JsonNode, NotJsonError, Parser
 
 
 class JsonConfig(ConfigFile):

@@ -3,13 +3,20 @@
 import json
 import re
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any
-
-from dimag.install.clients.config import Extra
 
 _GAP = re.compile(r"(?:[ \t\r\n]+|//[^\r\n]*|/\*.*?\*/)*+", re.DOTALL)
 _STRING = re.compile(r'"(?:[^"\\\r\n]|\\.)*+"')
 _WORD = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?")
+
+
+class Extra(StrEnum):
+    """What a file may hold beyond its format's standard."""
+
+    COMMENTS = "comments"
+    TRAILING_COMMAS = "trailing commas"
+    MARK = "byte-order mark"
 
 
 class NotJsonError(Exception):
