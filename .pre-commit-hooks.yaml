@@ -7,3 +7,12 @@
   pass_filenames: false
   always_run: true
   stages: [pre-commit]
+- id: dim-lint
+  name: dim lint
+  description: Refuse a commit that leaves a false statement in AGENTS.md or the like.
+  entry: dim lint
+  language: python
+  additional_dependencies: [".[code]"]
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit]

@@ -1,5 +1,8 @@
 """One worktree with its memories, results and approvals: what every use case starts from."""
 
+from dataclasses import replace
+from dimag.model.imported import Presence
+from dimag.model.memory import Basis
 import os
 import time
 from collections.abc import Iterable, Sequence
@@ -28,6 +31,9 @@ from dimag.trust.ledger import Ledger
 if TYPE_CHECKING:
     from dimag.model.document import Stamp
     from dimag.store.document_store import DocumentStore
+    from dimag.presence import RuleFiles
+
+_EVERYWHERE = Presence()
 
 
 class Assessed(NamedTuple):
@@ -40,13 +46,25 @@ class Assessed(NamedTuple):
     failures: list[tuple[Evidence, EvidenceState]]
     out_of_time: bool = False
     """It was to be checked just now, but the time ran out, so this is how it stood before."""
+    presence: Presence = _EVERYWHERE
+
+    @property
+    def applies(self) -> bool:
+        """False for an imported rule that is not in its file here. That one reaches no agent."""
+        return self.presence.applies
+
+    @property
+    def basis(self) -> Basis:
+        return self.memory.basis
+
+    @property
+    def label(self) -> str:
+        return lifecycle.label(self.memory, self.status)
 
     @property
     def why_stale(self) -> str:
-        return "; ".join(
-            f"`{piece.command}` fails" if piece.is_command else reading.cause
-            for piece, reading in self.failures
-        )
+        reasons = (f"`{piece.command}` fails" if piece.is_command else known.cause for piece, known in self.failures)
+        return "; ".join(dict.fromkeys(reasons))
 
 
 class Session:
@@ -87,6 +105,27 @@ class Session:
         from dimag.store.document_store import DocumentStore
 
         return DocumentStore(self.repo, PROPOSALS)
+
+    @cached_property
+    def _rule_files(self) -> "RuleFiles":
+        from dimag.presence import RuleFiles
+
+        return RuleFiles(self.context, self.checks)
+
+    def presence(self, memory: Memory) -> Presence:
+        if memory.origin is None:
+            return _EVERYWHERE
+        return self.context.shared(memory.id, lambda: self._rule_files.presence(memory))
+
+    def in_force(self, memory: Memory) -> Memory:
+        """The memory with only the evidence that is to be checked here, which may be none."""
+        presence = self.presence(memory)
+        if memory.refuted or not presence.applies:
+            return replace(memory, evidence=())
+        if presence.moot:
+            pieces = tuple(piece for piece in memory.evidence if piece.digest not in presence.moot)
+            return replace(memory, evidence=pieces)
+        return memory
 
     def stamp(self) -> "Stamp":
         from dimag.model.document import Stamp
@@ -130,8 +169,9 @@ class Session:
         """From recorded results alone: nothing is run."""
         states, assessed = self.states(memories), []
         for memory in memories:
-            state = states[memory.id]
-            status, confidence, _ = lifecycle.assess(memory, state, self.now)
-            failures = lifecycle.failing(memory, state) if status is Status.STALE else []
-            assessed.append(Assessed(memory, status, confidence, state, failures))
+            state, presence = states[memory.id], self.presence(memory)
+            judged = self.in_force(memory) if presence.moot and not memory.refuted else memory
+            status, confidence, _ = lifecycle.assess(judged, state, self.now, applies=presence.applies)
+            failures = lifecycle.failing(judged, state) if status is Status.STALE else []
+            assessed.append(Assessed(memory, status, confidence, state, failures, presence=presence))
         return assessed

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dimag.model.imported import Presence
+from dimag.model.lifecycle import label
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -10,6 +12,7 @@ from dimag.model.memory import Memory, Status
 from dimag.model.values import Json, format_time
 
 if TYPE_CHECKING:
+    from dimag.instructions.lint import LintFinding, LintReport
     from dimag.git.changes import Commit
     from dimag.install.overview import Overview
     from dimag.model.history import SharedResult
@@ -59,9 +62,19 @@ def of_assessed(assessed: Assessed) -> Object:
         item |= {"result": reading and reading.result, "detail": reading and reading.detail}
         item["findings"] = _of_findings(reading.findings if reading else ())
     return found | {
-        "status": assessed.status,
+        **_of_standing(assessed.memory, assessed.status, assessed.presence),
         "confidence": assessed.confidence,
         "out_of_time": assessed.out_of_time,
+    }
+
+
+def _of_standing(memory: Memory, status: Status, presence: Presence) -> Object:
+    return {
+        "status": status,
+        "label": label(memory, status),
+        "applies": presence.applies,
+        "basis": memory.basis,
+        "place": presence.place_of() or None,
     }
 
 
@@ -87,12 +100,12 @@ def _of_findings(findings: Sequence[Finding]) -> list[Object]:
 
 
 def of_checked(checked: Checked) -> Object:
-    memory, before, after, outcomes = checked
+    memory, before, after, outcomes, presence = checked
     return {
         "id": memory.id,
         "claim": memory.claim,
         "before": before.status,
-        "status": after.status,
+        **_of_standing(memory, after.status, presence),
         "confidence_before": before.confidence,
         "confidence": after.confidence,
         "decayed": after.decayed,
@@ -108,8 +121,13 @@ def of_report(report: Report) -> Object:
 def of_change(report: ChangeReport) -> Object:
     def listed(findings: list[Affected]) -> list[Object]:
         return [
-            {"id": memory.id, "claim": memory.claim, "evidence": [of_outcome(*o) for o in outcomes]}
-            for memory, outcomes in findings
+            {
+                "id": memory.id,
+                "claim": memory.claim,
+                "place": presence.place_of() or None,
+                "evidence": [of_outcome(*pair) for pair in outcomes],
+            }
+            for memory, outcomes, presence in findings
         ]
 
     return versioned(
@@ -147,7 +165,7 @@ def of_explanation(explanation: Explanation) -> Object:
 
 
 def of_item(item: Item) -> Object:
-    from dimag.review.queue import FollowUp, Rival
+    from dimag.review.queue import FollowUp, Retired, Rival
 
     found = of_memory(item.memory) | {"id": item.id, "source": item.source}
     if isinstance(item, FollowUp):
@@ -155,7 +173,10 @@ def of_item(item: Item) -> Object:
             of_evidence(piece) | {"detail": r.cause, "findings": _of_findings(r.findings)}
             for piece, r in item.assessed.failures
         ]
-        return found | {"type": "follow-up", "memory": item.memory.id, "failed": failed}
+        place = item.assessed.presence.place_of() or None
+        return found | {"type": "follow-up", "memory": item.memory.id, "failed": failed, "place": place}
+    if isinstance(item, Retired):
+        return found | {"type": "left", "memory": item.memory.id}
     if isinstance(item, Rival):
         edit = {"field": item.field, "shown": item.shown, "offered": item.edit.value}
         return found | {"type": "conflict", "memory": item.memory.id, **edit}
@@ -174,6 +195,25 @@ def of_overview(overview: Overview) -> Object:
         unpublished=[backlog._asdict() for backlog in overview.remotes],
         hooks={state.event: state.installed for state in overview.hooks},
     )
+
+
+def of_lint(report: LintReport) -> Object:
+    from dimag.instructions.results import Verdict
+
+    def listed(findings: Sequence[LintFinding]) -> list[Object]:
+        return [{key: value for key, value in it._asdict().items() if key != "written"} for it in findings]
+
+    summary = {
+        "files": len(report.files),
+        "statements": report.statements,
+        "checked": report.checked,
+        "stale": report.number(Verdict.STALE),
+        "missing": report.number(Verdict.MISSING),
+        "fixable": sum(bool(finding.fix) for finding in report.findings),
+        "fixed": len(report.fixed),
+    }
+    found = {"findings": listed(report.findings), "fixed": listed(report.fixed)}
+    return versioned(summary=summary, **found, files=report.files, notes=report.notes, diff=report.diff)
 
 
 def of_event(event: Event) -> Object:

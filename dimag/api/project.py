@@ -15,6 +15,9 @@ from dimag.sync.absorb import absorb
 from dimag.trust.ledger import Answer, Record
 
 if TYPE_CHECKING:
+    from dimag.instructions.analyses import FileProgress
+    from dimag.instructions.lint import LintReport
+    from dimag.markdown.files import Source
     from dimag.edit.editing import Written
     from dimag.importers.markdown import ImportedMarkdown
     from dimag.importers.records import Imported
@@ -182,25 +185,22 @@ class Project:
 
     def instruction_files(self) -> list[str]:
         """The AGENTS.md files and the like that `import_markdown` finds, from the root."""
-        from dimag.instructions import files
+        from dimag.markdown import files
 
         with self._open() as session:
             return files.usual(session.repo)
 
-    def import_markdown(self, paths: Sequence[str | os.PathLike[str]] = ()) -> ImportedMarkdown:
+    def import_markdown(
+        self, paths: Sequence[str | os.PathLike[str]] = (), *, progress: FileProgress | None = None
+    ) -> ImportedMarkdown:
         """Propose the rules of these files, or else of the usual ones, and tell what is dead.
 
         Nothing is run. A rule that was proposed before is not proposed again.
         """
         from dimag.importers import markdown
-        from dimag.instructions import files
 
         with self._open() as session:
-            if paths:
-                sources = files.read_named(session.repo, map(self._path, _listed(paths)))
-            else:
-                sources = files.read_usual(session.repo, self._warn)
-            return markdown.import_sources(session, sources)
+            return markdown.import_sources(session, self._markdown(session, paths), progress)
 
     def mine(self) -> Mined:
         """Propose a FAILED_APPROACH for each revert in HEAD's history that still stands."""
@@ -291,6 +291,32 @@ class Project:
 
     # Checking
 
+    def lint(
+        self,
+        paths: Sequence[str | os.PathLike[str]] = (),
+        *,
+        base: str | None = None,
+        fix: bool = False,
+        diff: bool = False,
+        progress: FileProgress | None = None,
+    ) -> LintReport:
+        """Find the false statements in these Markdown files, or else in the usual ones.
+
+        `base` keeps those that this branch caused. `fix` rewrites the details that have one right
+        answer, and `diff` only works out how. Nothing else is written, and nothing is run.
+        """
+        with closing(Session(Repository(self._folder, offline=True), self._warn)) as session:
+            session.work_tree.look_ahead()
+            from dimag.instructions.lint import lint
+
+            sources = self._markdown(session, paths, skills=True)
+            report = lint(session, sources, base, progress)
+            if fix or diff:
+                from dimag.instructions import fixing
+
+                return fixing.fix(report, sources, write=fix)
+            return report
+
     def verify(
         self,
         ids: Sequence[str] = (),
@@ -355,30 +381,36 @@ class Project:
     # The review queue
 
     def review_queue(self) -> list[Item]:
-        """Stale memories, concurrent edits, and then the proposals, best first."""
+        """Stale memories, concurrent edits, rules that left their file, and then the proposals."""
         from dimag.review import queue, ranking
 
         with self._open() as session:
             proposals = ranking.best_first(session, queue.proposals(session))
-            return [*queue.follow_ups(session), *queue.rivals(session), *proposals]
+            return [*queue.follow_ups(session), *queue.rivals(session), *queue.retired(session), *proposals]
 
-    def approve(self, item_id: str, *, verified: bool = False, force: bool = False) -> list[Item]:
+    def approve(
+        self, item_id: str, *, verified: bool = False, force: bool = False, source: str | None = None
+    ) -> list[Item]:
         """Answer one item with yes, or with "all" every proposal. Returns what was answered.
 
+        "left" keeps every imported rule that has left its file, and `source` narrows either to one file.
         `verified` takes only proposals whose evidence passes now. Without `force`, one that seems
         to hold a credential stays in the queue, and is an error once the others are approved.
         """
         from dimag.review import answers
 
         with self._open() as session:
-            return answers.approve(session, item_id, verified=verified, force=force)
+            return answers.approve(session, item_id, source, verified=verified, force=force)
 
-    def reject(self, item_id: str) -> list[Item]:
-        """Answer one item with no, or with "all" every proposal and follow-up."""
+    def reject(self, item_id: str, *, source: str | None = None) -> list[Item]:
+        """Answer one item with no, or with "all" every proposal and follow-up.
+
+        "left" forgets every imported rule that has left its file. `source` narrows either to one file.
+        """
         from dimag.review import answers
 
         with self._open() as session:
-            return answers.reject(session, item_id)
+            return answers.reject(session, item_id, source)
 
     def reword(self, proposal: Proposal, claim: str) -> None:
         """Change a proposal's claim before it is approved."""
@@ -514,6 +546,15 @@ class Project:
         with self._open() as session:
             return editing.mark(session, session.index.find(memory_id), verb, **values)
 
+    def _markdown(
+        self, session: Session, paths: Sequence[str | os.PathLike[str]], *, skills: bool = False
+    ) -> list[Source]:
+        from dimag.markdown import files
+
+        if named := _listed(paths):
+            return files.read_named(session.repo, map(self._path, named))
+        return files.read_usual(session.repo, self._warn, skills=skills)
+
     def _trust(self, session: Session, trust_file: str | os.PathLike[str] | None) -> None:
         if trust_file is not None:
             from dimag.trust.trust_file import read
@@ -546,8 +587,8 @@ def _log(message: str) -> None:
 def _listed(items: Sequence[T]) -> list[T]:
     """A lone string would otherwise be taken letter by letter."""
     if isinstance(items, str | int | os.PathLike):
-        return [items] if items != "" else []  # type: ignore[list-item]
-    return list(items)
+        items = [items] if items != "" else []  # type: ignore[list-item]
+    return [os.fspath(it) if isinstance(it, os.PathLike) else it for it in items]  # type: ignore[misc]
 
 
 def _screen(texts: list[str | None], force: bool) -> None:

@@ -1,5 +1,6 @@
 """`dim check`."""
 
+from dimag.cli.github import annotate
 import re
 
 import click
@@ -52,12 +53,12 @@ def check(
 
 
 def as_text(report: ChangeReport) -> None:
-    for memory, outcomes in report.broken:
+    for memory, outcomes, presence in report.broken:
         say(("~ [would go STALE] ", "yellow"), (memory.short_id, "dim"), f"  {memory.claim}")
-        views.results(outcomes)
-    for memory, outcomes in report.unchecked:
+        views.results(outcomes, presence)
+    for memory, outcomes, presence in report.unchecked:
         say(("? [not checked]    ", "cyan"), (memory.short_id, "dim"), f"  {memory.claim}")
-        views.results(outcomes)
+        views.results(outcomes, presence)
     for item in report.reminders:
         say((f"! {_label(item)}: ", "bold"), item.memory.claim)
     say(report.verdict)
@@ -67,8 +68,9 @@ def _as_markdown(report: ChangeReport) -> None:
     say(f"**{report.verdict}**")
     for title, findings in (("Would go stale", report.broken), ("Not checked", report.unchecked)):
         _heading(title, findings)
-        for memory, outcomes in findings:
-            say(f"- {_markdown(memory.claim)} (`{memory.short_id}`)")
+        for memory, outcomes, presence in findings:
+            place = only_if(presence.file, f", {_code(presence.place_of())}")
+            say(f"- {_markdown(memory.claim)} (`{memory.short_id}`{place})")
             for piece, outcome in outcomes:
                 say(f"  - {_code(f'{piece.type}:{piece.brief}')}: {_code(outcome.detail)}")
                 for found in [it for it in outcome.findings if it.text][:_MAX_ANNOTATIONS]:
@@ -96,36 +98,25 @@ def _code(text: str) -> str:
 
 def _as_annotations(report: ChangeReport) -> None:
     for level, findings in (("error", report.broken), ("warning", report.unchecked)):
-        for memory, outcomes in findings:
+        for memory, outcomes, presence in findings:
             for piece, outcome in outcomes:
                 title = (
                     f"{memory.short_id} {'would go stale' if level == 'error' else 'not checked'}"
                 )
                 message = f"{memory.claim} ({piece.type}: {outcome.detail})"
-                for place in _places(outcome, report.paths):
-                    _annotate(level, message, **place, title=title)
+                said = {"file": presence.file, "line": str(presence.line)} if presence.file else {}
+                for place in _places(outcome, report.paths) + [said] * bool(said) or [{}]:
+                    annotate(level, message, **place, title=title)
     for item in report.reminders:
-        _annotate("notice", item.memory.claim, title=_label(item))
+        annotate("notice", item.memory.claim, title=_label(item))
     say(report.verdict)
 
 
 def _places(outcome: Outcome, changed: list[str]) -> list[dict[str, str]]:
-    """One for each finding in a changed file, or else one without a place."""
+    """One for each finding in a changed file."""
     inside = [finding for finding in outcome.findings if finding.path in changed]
     places = [{"file": it.path} | ({"line": str(it.line)} if it.line else {}) for it in inside]
-    return places[:_MAX_ANNOTATIONS] or [{}]
-
-
-def _annotate(level: str, message: str, **properties: str) -> None:
-    def escape(text: str, special: str) -> str:
-        return "".join(f"%{ord(char):02X}" if char in special else char for char in text)
-
-    listed = ",".join(f"{key}={escape(value, _IN_PROPERTIES)}" for key, value in properties.items())
-    say(f"::{level} {listed}::{escape(message, _IN_MESSAGES)}")
-
-
-_IN_MESSAGES = "%\r\n"
-_IN_PROPERTIES = _IN_MESSAGES + ":,"
+    return places[:_MAX_ANNOTATIONS]
 
 
 def _label(item: Assessed) -> str:

@@ -60,6 +60,8 @@ def _publish(remote: str) -> None:
 def _verify() -> None:
     report, waiting = project().verify_for_hook()
     changed = [item for item in report.memories if item.before.status is not item.after.status]
+    views.not_applying(changed)
+    changed = [item for item in changed if item.presence.applies]
     stale = [item for item in changed if item.after.status is Status.STALE]
     others = [item for item in changed if item.after.status is not Status.STALE]
     if len(others) > _GOOD_NEWS_SHOWN:

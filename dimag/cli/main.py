@@ -29,6 +29,7 @@ SECTIONS = {
         "unpin": ("write", "Let a memory's confidence decay again."),
     },
     "Check": {
+        "lint": ("lint", "Find the statements that have gone false."),
         "verify": ("verify", "Check the evidence, and mark what broke as stale."),
         "check": ("check", "Tell whether a change would make a memory stale."),
         "why": ("why", "Find the commit that broke a claim."),
@@ -97,6 +98,7 @@ def dim() -> None:
 
     \b
     Example:
+      dim lint
       dim init
       dim remember "The CLI has one entry point" -e PATH_EXISTS:src/main.py
       dim verify

@@ -1,5 +1,6 @@
 """`dim list` and `dim show`."""
 
+from dimag.model.memory import Basis
 import click
 
 from dimag.api import Assessed, Kind, Status, json
@@ -68,6 +69,9 @@ def _describe(assessed: Assessed, shared_results: list[SharedResult]) -> None:
         "id": memory.id,
         "status": f"{assessed.status}, confidence {assessed.confidence:.2f}"
         + only_if(memory.pinned, ", pinned"),
+        "applies": not assessed.applies and f"no: {assessed.presence.reason}",
+        "basis": memory.basis is Basis.MENTIONS and "only details of its text are checked",
+        "in": assessed.presence.place_of(),
         "kind": views.kind_of(memory),
         "scope": ", ".join((*memory.paths, *memory.symbols)) or "the whole repository",
         "written": f"{views.when(memory.created)} by {memory.author} ({memory.source})",

@@ -46,7 +46,7 @@ def recall(
         say_json(json.of_memories(found))
         return
     for item in found:
-        views.headline(item)
+        views.headline(item, for_agents=True)
         if warning := caveat(item):
             say((f"          {warning[:200]}", "yellow"))
     if not found:

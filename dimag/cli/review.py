@@ -1,5 +1,7 @@
 """`dim review`."""
 
+from itertools import groupby
+from dimag.review.queue import Retired
 import click
 
 from dimag.api import json
@@ -9,6 +11,9 @@ from dimag.cli.terminal import say
 from dimag.model.text import count, only_if
 from dimag.model.values import short
 from dimag.review.queue import FollowUp, Item, Proposal, Rival
+
+_which = click.argument("item_id", metavar="ID|all|left", required=False)
+_source = click.option("--source", metavar="FILE", help="Only the rules of this file.")
 
 
 @click.group(invoke_without_command=True)
@@ -45,8 +50,11 @@ def list_queue(as_json: bool) -> None:
     if as_json:
         terminal.say_json(json.versioned(items=[json.of_item(item) for item in items]))
         return
-    for item in items:
-        review_walk.describe(item)
+    for file, group in groupby(items, review_walk.group_of):
+        listed = list(group)
+        review_walk.introduce(file, listed)
+        for item in listed:
+            review_walk.describe(item)
     if items:
         say(f"{count(len(items), 'item')}. Answer with `dim review`, or `dim review approve ID`.")
     else:
@@ -54,40 +62,53 @@ def list_queue(as_json: bool) -> None:
 
 
 @review.command()
-@click.argument("item_id", metavar="ID|all")
+@_which
+@_source
 @click.option("--verified", is_flag=True, help="Only proposals whose evidence passes now.")
 @force_option
-def approve(item_id: str, verified: bool, force: bool) -> None:
+def approve(item_id: str | None, source: str | None, verified: bool, force: bool) -> None:
     """Take a proposal or a rival edit, or keep a memory stale.
 
-    `all` takes every proposal, and answers nothing else. No command is approved by this.
+    `all` takes every proposal, and `left` keeps every imported rule that has left its file. No
+    command is approved by this.
 
     \b
     Example:
       dim review approve 3f2a
       dim review approve all --verified
+      dim review approve --source AGENTS.md
     """
-    _confirm(project().approve(item_id, verified=verified, force=force), approved=True)
+    _confirm(project().approve(_or_all(item_id, source), verified=verified, force=force, source=source), approved=True)
 
 
 @review.command()
-@click.argument("item_id", metavar="ID|all")
-def reject(item_id: str) -> None:
+@_which
+@_source
+def reject(item_id: str | None, source: str | None) -> None:
     """Drop a proposal, a rival edit or a follow-up.
 
-    `all` drops every proposal and follow-up. Stale memories stay stale.
+    `all` drops every proposal and follow-up. Stale memories stay stale. `left` forgets every
+    imported rule that has left its file.
 
     \b
     Example:
       dim review reject all
     """
-    _confirm(project().reject(item_id), approved=False)
+    _confirm(project().reject(_or_all(item_id, source), source=source), approved=False)
+
+
+def _or_all(item_id: str | None, source: str | None) -> str:
+    if item_id is None and source is None:
+        raise click.UsageError("name an ID, `all`, `left` or a --source")
+    return "all" if item_id is None else item_id
 
 
 def _confirm(items: list[Item], *, approved: bool) -> None:
     for item in items:
         if isinstance(item, FollowUp):
             verb = "Kept stale"
+        elif isinstance(item, Retired):
+            verb = "Kept" if approved else "Forgot"
         elif isinstance(item, Rival):
             verb = f"Took the other {item.field} of" if approved else f"Kept the {item.field} of"
         else:

@@ -1,5 +1,8 @@
 """Walking the review queue on a terminal."""
 
+import shlex
+from dimag.model.text import count
+from dimag.review.queue import Retired, file_of
 import json
 import sys
 from collections.abc import Callable
@@ -19,6 +22,20 @@ from dimag.review.queue import FollowUp, Item, Proposal, Rival
 _Actions = dict[str, tuple[str, Callable[[], object]]]
 
 
+def group_of(item: Item) -> tuple[str, bool]:
+    """The file whose rules it is listed with, and whether among those that have left it."""
+    is_rule = isinstance(item, Proposal | Retired)
+    return file_of(item.memory) if is_rule else "", isinstance(item, Retired)
+
+
+def introduce(group: tuple[str, bool], items: list[Item]) -> None:
+    file, have_left = group
+    if file:
+        what = "no longer in it" if have_left else "proposed"
+        which = f"{only_if(have_left, 'left ')}--source {shlex.quote(file)}"
+        say((f"{file}: {count(len(items), 'rule')} {what}.", "bold"), f" `dim review approve {which}`, or `reject`, answers all.")
+
+
 def describe(item: Item) -> None:
     memory = item.memory
     say((short(item.id), "dim"), (f"  [{item.source}]  ", "cyan"), (memory.claim, "bold"))
@@ -26,6 +43,7 @@ def describe(item: Item) -> None:
         for piece, reading in item.assessed.failures:
             say("    ", *views.evidence_parts(piece))
             say("      ", ("FAIL", "red"), f" ({reading.cause})")
+            views.said_at(piece, item.assessed.presence)
             views.findings(reading.findings)
         say("    Did the code drift, or is the claim outdated?")
     elif isinstance(item, Rival):
@@ -33,6 +51,8 @@ def describe(item: Item) -> None:
         say(f"    The {field} of {memory.short_id} was edited in two places at once.")
         say(f"    shown: {_value(item.shown)}")
         say(f"    other: {_value(item.edit.value)}  ", (f"({by})", "dim"))
+    elif isinstance(item, Retired):
+        say("    It has left its file, so it no longer applies. Keep it all the same, or forget it?")
     elif item.refutes:
         say(f"    Proposes, for that reason, to refute {short(item.refutes)}: {item.refuted_claim}")
     else:
@@ -45,13 +65,16 @@ def describe(item: Item) -> None:
 
 
 def walk(project: Project) -> None:
-    items = project.review_queue()
+    items, answered = project.review_queue(), set[str]()
     for number, item in enumerate(items, 1):
+        if item.id in answered:
+            continue
         say((f"{number} of {len(items)}", "dim"))
         describe(item)
         if isinstance(item, FollowUp):
             views.diff(project.drift(item.memory.id), most=30)
-        actions = _actions(project, item) | {"s": ("skip", lambda: True)}
+        rest = [it for it in items[number - 1 :] if group_of(it) == group_of(item)]
+        actions = _actions(project, item) | _for_the_file(project, rest, answered) | {"s": ("skip", lambda: True)}
         while True:
             key = _ask({key: label for key, (label, _) in actions.items()} | {"q": "quit"})
             if key == "q":
@@ -76,6 +99,11 @@ def _actions(project: Project, item: Item) -> _Actions:
             "a": ("accept the change: re-anchor", lambda: _reanchor(project, item)),
             "r": ("refute", lambda: _refute(project, item)),
         }
+    if isinstance(item, Retired):
+        return {
+            "k": ("keep it", lambda: project.approve(item.id)),
+            "f": ("forget it", lambda: project.reject(item.id)),
+        }
     if isinstance(item, Rival):
         return {
             "k": ("keep the shown one", lambda: project.reject(item.id)),
@@ -85,6 +113,23 @@ def _actions(project: Project, item: Item) -> _Actions:
         "a": ("approve", lambda: project.approve(item.id)),
         "e": ("edit, then approve", lambda: _reword(project, item)),
         "r": ("reject", lambda: project.reject(item.id)),
+    }
+
+
+def _for_the_file(project: Project, items: list[Item], answered: set[str]) -> _Actions:
+    """Answers for all of one file's rules that are still waiting."""
+    file, have_left = group_of(items[0])
+    if not file or len(items) < 2:
+        return {}
+
+    def answer(call: Callable[..., list[Item]]) -> bool:
+        answered.update(it.id for it in call("left" if have_left else "all", source=f":/{file}"))
+        return True
+
+    yes, no = ("keep", "forget") if have_left else ("approve", "reject")
+    return {
+        "y": (f"{yes} all from {file}", lambda: answer(project.approve)),
+        "n": (f"{no} them all", lambda: answer(project.reject)),
     }
 
 

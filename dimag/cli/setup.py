@@ -10,8 +10,6 @@ from dimag.install.clients.catalogue import CLIENTS
 from dimag.install.clients.connect import Connection
 from dimag.install.clients.files import FileChange
 
-_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
-
 
 def _complete(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
     return [name for name in CLIENTS if name.startswith(typed)]
@@ -57,10 +55,7 @@ def _report(change: FileChange, dry_run: bool) -> None:
         say(f"{'Created' if change.action == 'create' else 'Updated'} {change.path}.")
     else:
         say(f"Would {change.action} {change.path}:")
-        for line in change.diff.removesuffix("\n").split("\n"):
-            # `say` would spell out tabs, line ends and a byte-order mark.
-            text = line[1:].removeprefix("\ufeff").removesuffix("\r").expandtabs(4)
-            say((line[0] + text, _COLOURS.get(line[0], "")))
+        terminal.show_diff(change.diff)
 
 
 def _form(done: Connection, dry_run: bool) -> json.Object:

@@ -13,6 +13,7 @@ from dimag.model.text import visible
 Part = str | tuple[str, str]
 """Text, or text and a style: a colour, `bold` or `dim`."""
 
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _ASCII = {"✓": "+", "✗": "x", "→": "->", "—": "--", "│": "|", "·": "-", "…": "..."}
 
 
@@ -53,6 +54,21 @@ def write_file(text: str) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     write(text)
+
+
+def write_diff(diff: str) -> None:
+    """As it is for `git apply` to read, and made harmless for a person."""
+    if not sys.stdout.isatty():
+        write_file(diff)
+    else:
+        show_diff(diff)
+
+
+def show_diff(diff: str) -> None:
+    for line in diff.removesuffix("\n").split("\n") if diff else ():
+        # `say` would spell out tabs, line ends and a byte-order mark.
+        text = line[1:].removeprefix("\ufeff").removesuffix("\r").expandtabs(4)
+        say((line[0] + text, _DIFF_COLOURS.get(line[0], "")))
 
 
 def say_json(content: object) -> None:

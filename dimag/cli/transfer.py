@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dimag.cli.progress import progress_bar
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +15,7 @@ from dimag.cli import terminal
 from dimag.cli.options import force_option, json_option, project
 from dimag.cli.terminal import say
 from dimag.importers.record_files import FORMATS, format_of
-from dimag.instructions.files import is_markdown
+from dimag.markdown.files import is_markdown
 from dimag.model.text import count, memories, only_if
 from dimag.model.values import short
 
@@ -39,9 +40,9 @@ _MAX_DROPPED = 10
 def import_file(files: tuple[str, ...], trust_commands: bool, force: bool, as_json: bool) -> None:
     """Bring in memories from a file.
 
-    Each rule of a Markdown file becomes a proposal, with evidence for the paths, names and
-    targets that it mentions. Without FILE it finds AGENTS.md, CLAUDE.md, editors' rule files and
-    decision records.
+    Each rule of a Markdown file becomes a proposal, with evidence for the details that
+    `dim lint` checks. Without FILE it finds AGENTS.md, CLAUDE.md, editors' rule files and decision
+    records.
 
     Any other FILE holds records as YAML, JSON or JSON Lines: claim, kind, paths, symbols, and
     evidence as TYPE:payload strings. Only the claim is required. Each file is all or nothing.
@@ -70,13 +71,16 @@ def import_file(files: tuple[str, ...], trust_commands: bool, force: bool, as_js
             say(f"Imported {memories(len(imported.added))}{origin}{known}.")
         _advise(imported, trusted=trust_commands)
     if markdown or not files:
-        done = project().import_markdown(markdown)
+        with progress_bar() as show:
+            done = project().import_markdown(markdown, progress=show)
         report |= {
             "known": report["known"] + done.known,
             "files": done.files,
             "proposed": [json.of_memory(memory) for memory in done.proposed],
             "dead": [reference._asdict() for reference in done.dead],
             "dropped": [json.of_memory(memory) for memory in done.dropped],
+            "carried": [json.of_memory(memory) for memory in done.carried],
+            "extended": done.extended,
         }
         if not as_json:
             _report(done, was_named=bool(files))
@@ -108,8 +112,12 @@ def _report(done: ImportedMarkdown, *, was_named: bool) -> None:
     for reference in done.dead:
         say(
             (f"  {reference.file}:{reference.line}", "dim"),
-            f"  {reference.text} {_fate(reference)}",
+            f"  {reference.message}",
         )
+    if done.carried:
+        say(f"{count(len(done.carried), 'reworded rule')} took over what had been added to the old wording.")
+    if done.extended:
+        say(f"{count(done.extended, 'rule')} imported before gained evidence.")
     if done.dropped:
         _report_dropped(done.dropped)
     if done.proposed:
@@ -127,15 +135,7 @@ def _report_dropped(dropped: list[Memory]) -> None:
         say((f"  {memory.short_id}", "dim"), f"  {' '.join(memory.claim.split())}")
     if len(dropped) > _MAX_DROPPED:
         say(f"  and {len(dropped) - _MAX_DROPPED} more, which --json lists")
-    say("To retire one: `dim forget ID`, or `dim refute ID` if it is now false.")
-
-
-def _fate(reference: DeadReference) -> str:
-    if reference.renamed_to:
-        return f"was renamed to {reference.renamed_to}"
-    if not reference.is_path:
-        return f"is no longer defined in {reference.path}"
-    return "is gone" if reference.path in reference.text else f"is gone from {reference.path}"
+    say("Unless someone added to one, it no longer applies, and `dim review` offers to forget it.")
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """`dim verify`."""
 
+from dimag.cli.progress import progress_bar
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -64,7 +65,7 @@ def verify(
         from dimag.cli.trust_prompt import ask
 
         ask(here, ids, sys.stderr if as_json else sys.stdout)
-    with _progress_bar(deep and not quiet and sys.stderr.isatty()) as progress:
+    with progress_bar(wanted=deep and not quiet) as show:
         report = here.verify(
             ids,
             deep=deep,
@@ -72,14 +73,16 @@ def verify(
             jobs=jobs,
             shard=shard,
             trust_file=trust_file,
-            progress=progress,
+            progress=lambda done, total, piece: show(done, total, piece.command),
         )
     if as_json:
         say_json(json.of_report(report))
     else:
-        for item in report.memories:
-            if not quiet or item.before.status is not item.after.status:
-                views.checked(item)
+        shown = [it for it in report.memories if not quiet or it.before.status is not it.after.status]
+        for item in (item for item in shown if item.presence.applies):
+            views.checked(item)
+        if quiet:
+            views.not_applying(shown)
         if report.memories and not quiet:
             views.summary(report)
         elif not quiet:
@@ -90,24 +93,3 @@ def verify(
     return report.exit_code(strict=strict)
 
 
-@contextmanager
-def _progress_bar(wanted: bool) -> Iterator[Progress | None]:
-    if not wanted:
-        yield None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    columns = (
-        progress.BarColumn(20),
-        progress.MofNCompleteColumn(),
-        progress.TimeElapsedColumn(),
-        progress.TextColumn("{task.description}", markup=False),
-    )
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("cheap checks", total=None)
-
-        def started(done: int, total: int, piece: Evidence) -> None:
-            bar.update(task, completed=done, total=total, description=visible(piece.command)[:50])
-
-        yield started

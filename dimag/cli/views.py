@@ -1,5 +1,6 @@
 """How memories and results look to people."""
 
+from dimag.model.imported import Presence
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -38,14 +39,15 @@ def kind_of(memory: Memory) -> str:
     return f"{memory.kind} {memory.level}" if memory.level else memory.kind
 
 
-def headline(assessed: Assessed) -> None:
+def headline(assessed: Assessed, *, for_agents: bool = False) -> None:
     memory, (mark, colour) = assessed.memory, MARKS[assessed.status]
     say(
         (memory.short_id, "dim"),
-        (f"  {mark} {assessed.status:10}", colour),
+        (f"  {mark} {assessed.label if for_agents else assessed.status:10}", colour),
         f" {assessed.confidence:.2f}  ",
         (f"{kind_of(memory)}{only_if(memory.pinned, ', pinned')}: ", "dim"),
         memory.claim,
+        (only_if(not assessed.applies, f"  (does not apply: {assessed.presence.reason})"), "dim"),
     )
 
 
@@ -55,7 +57,7 @@ def evidence_parts(piece: Evidence) -> list[Part]:
 
 
 def status_line(item: Checked) -> None:
-    memory, before, after, _ = item
+    memory, before, after = item.memory, item.before, item.after
     mark, colour = MARKS[after.status]
     status = after.status if before.status is after.status else f"{before.status} → {after.status}"
     say(
@@ -69,17 +71,19 @@ def status_line(item: Checked) -> None:
 def checked(item: Checked) -> None:
     status_line(item)
     if not item.memory.refuted:
-        results(item.outcomes)
+        results(item.outcomes, item.presence)
     if item.after.status is Status.STALE:
         say((f"    Next: `dim why {item.memory.short_id}`", "dim"))
 
 
-def results(outcomes: Sequence[tuple[Evidence, Outcome]]) -> None:
+def results(outcomes: Sequence[tuple[Evidence, Outcome]], presence: Presence) -> None:
     for piece, outcome in outcomes:
         if outcome.result is Result.PASS and not outcome.moved:
             continue
         result = (outcome.result.value, COLOURS[outcome.result])
         say(f"    {piece.type}: ", result, f" ({outcome.detail})")
+        if outcome.result is Result.FAIL:
+            said_at(piece, presence)
         if outcome.result in (Result.FAIL, Result.UNKNOWN):
             if not piece.traits.names_commit:  # Its reason names all that there is to it.
                 say((f"      {only_if(piece.is_command, '$ ')}{piece.brief}", "dim"))
@@ -87,6 +91,12 @@ def results(outcomes: Sequence[tuple[Evidence, Outcome]]) -> None:
                 _quote(outcome.output.rstrip().splitlines()[-_OUTPUT_LINES:])
             else:
                 findings(outcome.findings)
+
+
+def said_at(piece: Evidence, presence: Presence) -> None:
+    """For an imported rule, the line of its file that the evidence is about."""
+    if place := presence.place_of(piece.label):
+        say(f"      {place}", only_if(piece.label, f" says {piece.label}"))
 
 
 def findings(found: Sequence[Finding]) -> None:
@@ -128,3 +138,14 @@ def summary(report: Report) -> None:
         listed = ", ".join(f"{number} {name}" for name, number in gaps.items() if number)
         line += f" {count(total, 'piece')} of evidence could not be checked: {listed}."
     say((line, "bold"))
+    not_applying(report.memories)
+
+
+def not_applying(items: Sequence[Checked]) -> None:
+    absent = [item.presence for item in items if not item.presence.applies]
+    left = sum(presence.has_left for presence in absent)
+    if left:
+        rules = count(left, "imported rule has left its file", "imported rules have left their file")
+        say(f"{rules}, and no longer {'applies' if left == 1 else 'apply'}. Keep or forget with `dim review`.")
+    if others := len(absent) - left:
+        say(f"{count(others, 'imported rule is', 'imported rules are')} from a file that this checkout does not have.")

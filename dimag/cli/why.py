@@ -1,5 +1,6 @@
 """`dim why`."""
 
+from dimag.model.imported import Presence
 import click
 
 from dimag.api import Result, Status, json
@@ -43,10 +44,14 @@ def why(memory_id: str, as_json: bool) -> None:
     if memory.refuted:
         say(f"It was refuted: {memory.refuted.reason or 'no reason given'}")
         return
+    if not checked.presence.applies:
+        say(f"It does not apply here: {checked.presence.reason}.")
+        return
     failed = [failure.evidence for failure in failures]
-    views.results([(piece, outcome) for piece, outcome in checked.outcomes if piece not in failed])
+    others = [(piece, outcome) for piece, outcome in checked.outcomes if piece not in failed]
+    views.results(others, checked.presence)
     for failure in failures:
-        _failure(failure)
+        _failure(failure, checked.presence)
     gaps = any(o.result is Result.UNKNOWN or o.skip is Skip.UNAPPROVED for _, o in checked.outcomes)
     if checked.after.status is not Status.STALE and gaps:
         say("It is not known to be stale, but not all of its evidence could be checked.")
@@ -54,12 +59,14 @@ def why(memory_id: str, as_json: bool) -> None:
         say("It is not stale: none of its evidence fails.")
     elif not failures:
         say(f"It failed when it could last be checked; `dim show {memory.short_id}` has that.")
+    elif checked.presence.file and memory.follows_its_file:
+        say(f"Next: mend the code, or {checked.presence.place_of()}; `dim lint --fix` may do that.")
     else:
         say(f"Next: mend the code, or `dim update {memory.short_id}`, or `dim review`.")
 
 
-def _failure(failure: Failure) -> None:
-    views.results([(failure.evidence, failure.outcome)])
+def _failure(failure: Failure, presence: Presence) -> None:
+    views.results([(failure.evidence, failure.outcome)], presence)
     if commit := failure.commit:
         say("    Broken by ", (short(commit.id), "yellow"), f" {commit.subject}")
         say((f"      {commit.author}, {views.when(commit.at)}", "dim"))

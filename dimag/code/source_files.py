@@ -129,7 +129,8 @@ class SourceFiles:
     def mentioning(self, words: Sequence[str], wanted: PathTest) -> Iterator[str]:
         """The wanted text files that may have any of the words. Far cheaper than parsing them.
 
-        For expected words there is an index for each `wanted`, so pass the same function.
+        A word in lower case is found in any case. For expected words there is an index for
+        each `wanted`, so pass the same function.
         """
         keys = [key for word in words if (key := self._kept.words.key(word))]
         if len(keys) == len(words):
@@ -138,7 +139,8 @@ class SourceFiles:
             return
         needles = [word.encode(errors="replace") for word in words]
         for path in self.paths(wanted):
-            if any(needle in self._text_or_nothing(path) for needle in needles):
+            text = self.text_or_nothing(path)
+            if any(needle in (text.lower() if needle.islower() else text) for needle in needles):
                 yield path
 
     def paths(self, wanted: PathTest) -> Iterator[str]:
@@ -153,13 +155,13 @@ class SourceFiles:
             for path in self.paths(wanted):
                 oid = self._entries[path].oid
                 if (found := index.known(oid)) is None:
-                    found = index.add(oid, self._text_or_nothing(path))
+                    found = index.add(oid, self.text_or_nothing(path))
                 for key in found:
                     having[key].append(path)
             self._having[wanted] = having
         return self._having[wanted]
 
-    def _text_or_nothing(self, path: str) -> bytes:
+    def text_or_nothing(self, path: str) -> bytes:
         """One oversized file must not end every search."""
         with suppress(UnreadableError):
             if self.is_text(path):

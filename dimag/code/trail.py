@@ -1,5 +1,8 @@
 """Following a definition through history, commit by commit, from the file that it has left."""
 
+import re
+from difflib import SequenceMatcher
+from dimag.code.definitions import Definition
 from enum import Enum, auto
 
 from dimag.code.languages import family_of
@@ -7,6 +10,7 @@ from dimag.code.source_files import SourceFiles
 from dimag.model.paths import ROOT
 
 _MAX_HOPS = 8
+_FEW_TOKENS, _MAX_TOKENS, _ALIKE = 25, 2000, 0.85
 
 
 class Trail(Enum):
@@ -45,3 +49,41 @@ def trail(bare: str, origin: str, namesake: str, now: SourceFiles) -> Trail:
             return Trail.FOLLOWED
         origin = stopover
     return Trail.UNKNOWN
+
+
+def new_name(bare: str, path: str, now: SourceFiles) -> Definition | None:
+    """What a definition has been renamed to in its file, if there is one clear answer."""
+    for _ in range(_MAX_HOPS):
+        step = departure(bare, path, now) if now.has(path) else None
+        if not (step and step[1].has(path)):
+            return None
+        before, after = step
+        earlier = {it.bare: it for it in before.outline(path).definitions}
+        old = earlier[bare]
+        heirs = [
+            it
+            for it in after.outline(path).definitions
+            if it.bare not in earlier and it.kind == old.kind
+            if it.bare.rpartition(".")[0] == bare.rpartition(".")[0]
+            if _are_alike(_body(old, path, before), _body(it, path, after))
+        ]
+        if len(heirs) != 1:
+            return None
+        bare = heirs[0].bare
+        if here := [it for it in now.outline(path).definitions if it.bare == bare]:
+            return here[0]
+    return None
+
+
+def _body(definition: Definition, path: str, sources: SourceFiles) -> list[str]:
+    """Its words and signs, without its own name."""
+    text = "\n".join(sources.lines(path)[definition.first_line - 1 : definition.last_line])
+    own = definition.name.rpartition(".")[2]
+    return [token for token in re.findall(r"\w+|\S", text) if token != own][:_MAX_TOKENS]
+
+
+def _are_alike(one: list[str], other: list[str]) -> bool:
+    """Short code is much like any other, so there it has to be the same."""
+    if min(len(one), len(other)) < _FEW_TOKENS:
+        return one == other
+    return SequenceMatcher(None, one, other).ratio() >= _ALIKE

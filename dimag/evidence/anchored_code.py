@@ -15,6 +15,8 @@ from dimag.model.evidence import Evidence, Finding, Input, Outcome, Result
 class Located(NamedTuple):
     found: Candidate | None
     inputs: tuple[Input, ...]
+    new_name: str | None = None
+    """If it is gone, what it seems to have been renamed to."""
 
 
 class Target(ABC):
@@ -43,11 +45,12 @@ class CodeEvidence(EvidenceType, ABC):
 
     def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
         target = self.target(evidence)
-        found, inputs = target.search(context)
+        found, inputs, new_name = target.search(context)
         if not found:
             whole = "" if context.sources.has(target.path) else ", as is the file"
             detail = f"{target.label} is gone from {target.path}{whole}"
-            gone = Finding(target.path, expected=target.label)
+            detail += f"; it was renamed to {new_name}" if new_name else ""
+            gone = Finding(target.path, None, "", target.label, new_name or "", new_name)
             return Outcome(Result.FAIL, detail, inputs=inputs, findings=(gone,))
         moved, changed = found.path != target.path, self._is_changed(target, found)
         if found.doubt and (changed or not found.digest):
@@ -74,7 +77,9 @@ class CodeEvidence(EvidenceType, ABC):
 
     def reanchor(self, evidence: Evidence, context: CheckContext) -> Prepared | None:
         target = self.target(evidence)
-        found = target.search(context).found
+        found, _, new_name = target.search(context)
+        if new_name:
+            return self.prepare(f"{target.path}::{new_name}", context.about(context.snapshot))
         if not found:
             raise DimError(
                 f"cannot re-anchor {evidence.payload}: it is gone",

@@ -1,5 +1,7 @@
 """`path::Name`: all the definitions of one name in one file."""
 
+from dimag.code.lookup import defined_in, is_main_code, is_side_code
+from dimag.model.file_roles import is_sideline
 import posixpath
 import re
 
@@ -8,7 +10,7 @@ from dimag.code.definitions import SECONDARY_KINDS, Definition
 from dimag.code.moves import Candidate, Twins
 from dimag.code.parsing import Outline
 from dimag.code.source_files import SourceFiles, dotted, is_called, last_word
-from dimag.code.trail import Trail, trail
+from dimag.code.trail import Trail, new_name, trail
 from dimag.evidence.anchored_code import Located, Target, tracked_file
 from dimag.evidence.context import CheckContext
 from dimag.evidence.protocol import Prepared
@@ -40,6 +42,7 @@ class NamedCode(Target):
         self._was_flawed = fields.flag("flawed")
         self._is_tiny = fields.flag("tiny")
         self._twins = Twins.read(fields)
+        self._said = fields.text("said", _NAME, "") if "said" in evidence.anchor else ""
 
     def search(self, context: CheckContext) -> Located:
         sources, parsers = context.sources, languages.parser_inputs(self.path)
@@ -49,27 +52,35 @@ class NamedCode(Target):
             if outline.is_broken or self._is_enough(here):
                 own = self._sight(self.path, here, sources)
                 return Located(own, (Input.content(self.path), *parsers))
-        others = self._others(sources)
-        found, inputs = self._follow(others, context)
+        found, inputs = self._anywhere(sources) if self._said else self._follow(context)
         if sources.has(self.path) and not (found and found.digest == self.digest):
             outline = sources.outline(self.path)
             # In a file that always had flaws, only those that may hide the name are a doubt.
             if outline.flaws and (not self._was_flawed or _may_hide(outline, self.label)):
                 found = _unread(self.path, outline)
+        if not found and (heir := new_name(self._bare, self.path, sources)):
+            return Located(None, (*HISTORY, *parsers), heir.name)
         return Located(found, (*inputs, *parsers))
 
     def anchor_at(self, found: Candidate, context: CheckContext) -> Prepared:
-        return _anchor(found.path, found.name, context)
+        return anchor(found.path, found.name, context, self._said)
 
     def twins(self, sources: SourceFiles) -> Twins:
         return Twins.among(self._others(sources))
 
-    def _follow(
-        self, others: list[Candidate], context: CheckContext
-    ) -> tuple[Candidate | None, tuple[Input, ...]]:
+    def _anywhere(self, sources: SourceFiles) -> tuple[Candidate | None, tuple[Input, ...]]:
+        """A line that gives a name and no place holds while anything is defined by that name."""
+        last = last_word(self.label)
+        kinds = (is_main_code, is_side_code) if is_sideline(self.path) else (is_main_code,)
+        files = (path for kind in kinds for path in sources.mentioning([last], kind))
+        fits = (it for it in defined_in(sources, last, files) if is_called(it.definition, self._said))
+        found = next((self._sight(it.path, [it.definition], sources) for it in fits), None)
+        return found, (Input.content(ROOT),)
+
+    def _follow(self, context: CheckContext) -> tuple[Candidate | None, tuple[Input, ...]]:
         """Where it went. History is asked only about a namesake that its code leaves in doubt."""
         inputs: tuple[Input, ...] = (Input.content(ROOT),)
-        twins = self._twins
+        twins, others = self._twins, self._others(context.sources)
         while found := moves.follow(self.path, self.digest, twins, others):
             if not found.digest or self._is_beyond_doubt(found, context.sources):
                 break
@@ -202,7 +213,7 @@ def prepare(payload: str, context: CheckContext) -> Prepared:
             f"dim cannot find definitions in {path}",
             f"It reads {languages.NAMES}. For other files use a line range: CODE_REF:{path}:10-20.",
         )
-    return _anchor(path, _resolve(path, name, context), context)
+    return anchor(path, _resolve(path, name, context), context)
 
 
 def _resolve(path: str, name: str, context: CheckContext) -> str:
@@ -231,12 +242,14 @@ def _resolve(path: str, name: str, context: CheckContext) -> str:
     )
 
 
-def _anchor(path: str, name: str, context: CheckContext) -> Prepared:
+def anchor(path: str, name: str, context: CheckContext, said: str = "") -> Prepared:
+    """With `said`, the name as a line spells it, any definition of that name will do later."""
     sources, payload = context.sources, f"{path}::{name}"
     outline = sources.outline(path)
     definitions = [it for it in outline.definitions if it.name == name]
     digest, words, is_tiny = sources.fingerprint(path, name)
-    anchor = anchors.written(
+    fields = anchors.written(
+        said=said,
         code=digest,
         words=words,
         file=_file_sketch(path, sources),
@@ -245,5 +258,7 @@ def _anchor(path: str, name: str, context: CheckContext) -> Prepared:
         tiny=is_tiny,
         flawed=bool(outline.flaws),
     )
-    twins = NamedCode(Evidence("SYMBOL", payload, anchor=anchor)).twins(sources)
-    return Prepared(payload, anchor | anchors.written(**twins.fields))
+    if not said:
+        twins = NamedCode(Evidence("SYMBOL", payload, anchor=fields)).twins(sources)
+        fields |= anchors.written(**twins.fields)
+    return Prepared(payload, fields)

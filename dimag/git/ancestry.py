@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from dimag.git.program import Git, GitError
+from dimag.git.program import OFFLINE, Git, GitError
 from dimag.git.repository import Repository
 from dimag.model.values import Oid
 
@@ -30,7 +30,7 @@ def present(repo: Repository, commits: Iterable[Oid]) -> list[Oid]:
 
 def _offline(repo: Repository) -> Git:
     """A partial clone would otherwise ask its remote for each missing commit."""
-    return repo.git.with_environment(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="none")
+    return repo.git.with_environment(**OFFLINE)
 
 
 class Ancestry:

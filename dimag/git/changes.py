@@ -1,6 +1,7 @@
 """What commits changed: patches, renames and diffs."""
 
-from collections.abc import Iterator, Sequence
+from dimag.model.errors import DimError
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from dimag.git.ancestry import present
@@ -66,6 +67,11 @@ def first_parents(repo: Repository, tip: Oid) -> list[Oid]:
     return [Oid(oid) for oid in repo.git.text("rev-list", "--first-parent", tip).split()]
 
 
+def is_in_any_history(repo: Repository, path: str) -> bool:
+    walk = ("rev-list", "-1", "--branches", "--remotes", "--tags", "--reflog")
+    return bool(repo.git.maybe("--literal-pathspecs", *walk, "--", path))
+
+
 def last_changes(repo: Repository, tip: Oid, path: str, most: int) -> list[Oid]:
     """The commits that changed a path, the latest first."""
     listed = repo.git.text("--literal-pathspecs", "rev-list", f"-{most}", tip, "--", path)
@@ -80,18 +86,27 @@ def _file_edits(repo: Repository, *walk: str) -> Iterator[FileEdit]:
     commit = Oid("")
     for field in fields:
         if field.lstrip().startswith(":"):
-            _, mode, _, blob, status = field.split()
-            yield FileEdit(commit, next(fields), None if status == "D" else Entry(mode, Oid(blob)))
+            # A merge has a mode and a blob for each parent, before its own.
+            *sides, status = field.split()
+            mode, blob = sides[len(sides) // 2 - 1], sides[-1]
+            yield FileEdit(commit, next(fields), None if "D" in status else Entry(mode, Oid(blob)))
         else:
             commit = Oid(field.strip())
 
 
-def file_edits(repo: Repository, tip: Oid, most: int) -> Iterator[FileEdit]:
-    return _file_edits(repo, "--first-parent", "-m", f"-{most}", tip, "--")
+def deletions(repo: Repository, tip: Oid, most: int) -> Iterator[FileEdit]:
+    """In the last so many commits of the first-parent line, the latest first."""
+    oldest = repo.resolve(f"{tip}~{most}")
+    walk = ("--first-parent", "-m", "--diff-filter=D", tip, *([f"^{oldest}"] if oldest else []))
+    return _file_edits(repo, *walk, "--")
 
 
-def file_edits_since(repo: Repository, start: Oid | None, tip: Oid) -> Iterator[FileEdit]:
-    return _file_edits(repo, "-m", tip, *([f"^{start}"] if start else []), "--")
+def file_edits_since(
+    repo: Repository, start: Oid | None, tip: Oid, paths: Sequence[str] = ()
+) -> Iterator[FileEdit]:
+    """The latest first. A merge counts only where it differs from all its parents."""
+    walk = ("--topo-order", "-c", tip, *([f"^{start}"] if start else []))
+    return _file_edits(repo, *walk, "--", *paths)
 
 
 def patch_ids(repo: Repository, commits: Sequence[str]) -> dict[Oid, str]:
@@ -119,6 +134,22 @@ def find_copy(repo: Repository, tip: Oid, original: Oid, patch: str, path: str) 
 
 def merge_base(repo: Repository, one: Oid, other: Oid) -> Oid | None:
     found = repo.git.maybe("merge-base", one, other)
+    return Oid(found) if found else None
+
+
+def fork_point(repo: Repository, base: str) -> Oid:
+    """Where HEAD left a revision, so that what that has gained since is not laid on the branch."""
+    if found := merge_base(repo, repo.commit(base), repo.commit("HEAD")):
+        return found
+    raise DimError(
+        f"HEAD and {base} have no commit in common here",
+        "In a shallow clone, fetch more history with `git fetch --unshallow`.",
+    )
+
+
+def oldest(repo: Repository, commits: Iterable[Oid]) -> Oid | None:
+    """One that all the commits descend from."""
+    found = repo.git.maybe("merge-base", "--octopus", *sorted(commits))
     return Oid(found) if found else None
 
 

@@ -37,6 +37,7 @@ REPOSITORY_VARIABLES = frozenset(
 _READ_ONLY = ("--no-optional-locks",)
 
 
+OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 DURABLY = ("-c", "core.fsync=loose-object,reference", "-c", "core.fsyncMethod=fsync")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dimag.git.config import LIST, Config
 from dimag.git.objects import Objects
-from dimag.git.program import Git, GitError, unbound_environment
+from dimag.git.program import OFFLINE, Git, GitError, unbound_environment
 from dimag.model.errors import DimError, UnreadableError
 from dimag.model.values import Oid
 
@@ -21,8 +21,11 @@ _LIST_REFS = (
 class Repository:
     """Answers are remembered, so open one for each operation."""
 
-    def __init__(self, folder: Path | None = None) -> None:
-        """Find the repository at `folder`, or else the one that git would use here."""
+    def __init__(self, folder: Path | None = None, *, offline: bool = False) -> None:
+        """Find the repository at `folder`, or else the one that git would use here.
+
+        If it is `offline`, not even a partial clone asks its remote for anything.
+        """
         if folder is not None and not folder.is_dir():
             raise DimError(f"{folder} is not a folder", "Name a folder inside a git repository.")
         start = Git(folder or Path.cwd(), unbound_environment() if folder else dict(os.environ))
@@ -40,7 +43,7 @@ class Repository:
         self.prefix = found[3]
         """The current folder, from the root: empty, or ending in `/`."""
 
-        environment = dict(start.environment)
+        environment = {**start.environment, **(OFFLINE if offline else {})}
         if "GIT_DIR" in environment or "GIT_WORK_TREE" in environment:
             environment |= {"GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.root)}
         self.git = Git(self.root, environment)

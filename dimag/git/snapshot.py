@@ -127,6 +127,17 @@ class CommitSnapshot(Snapshot):
         return {path: Entry(mode, Oid(oid)) for (mode, _, oid), path in rows}
 
 
+class PartOfCommit(CommitSnapshot):
+    """Only some paths of a commit, and none of its history. It is quick to make and to search."""
+
+    def __init__(self, repo: Repository, commit: Oid, paths: Sequence[str]) -> None:
+        super().__init__(repo, None)
+        self._arguments = (commit, "--", *paths)
+
+    def _list(self) -> bytes:
+        return self.repo.git.run("--literal-pathspecs", "ls-tree", "-r", "-z", *self._arguments)
+
+
 class IndexSnapshot(Snapshot):
     """What git's index lists."""
 

@@ -1,1 +1,1 @@
-"""Instruction files: from Markdown to rules, and from what those mention to evidence."""
+"""From the rules of instruction files to details, and on to evidence. Lint and import share it."""

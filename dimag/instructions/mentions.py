@@ -1,94 +1,148 @@
 """The pieces of a text that may refer to the code. Whether they do is decided elsewhere."""
 
+import posixpath
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
-from dimag.instructions import prose
+from dimag.instructions import wording
+from dimag.markdown import prose
+from dimag.markdown.rule import Form, Lines, Part, Rule
+from dimag.shell import parser
 
-_WORD = re.compile(r"[^\s,;()\"'`“”‘’|，。、：（）]+")  # noqa: RUF001
+_WORD = re.compile(r"[\w./@*~\\:#<>{}\[\]$%=+?!-]+", re.ASCII)
 _PATH_LIKE = re.compile(r"\w/|\w\.[A-Za-z]|^\.\w")
 _NAME = re.compile(r"(?<![\w.:/$-])[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*(?![\w/-])")
-_DECLARED = re.compile(
-    r"\b(?:class|def|func|fn|function|struct|enum|interface|trait|type|const|let|var)\s+(\w+)"
-    r"|^\s*(\w+)\s*:?=",
-    re.M,
-)
 _STRING_OR_COMMENT = re.compile(r"\"[^\"\n]*\"|'[^'\n]*'|(?:#|//) .*")
-_ABSENCE = re.compile(
-    r"\b(?:removed|deleted|dropped|retired|renamed|moved|replace[ds]|supersede[ds]|gone|formerly"
-    r"|previously|no longer|used to (?:be|live|have)|there(?: is| are|'s) no|not exist"
-    r"|the (?:old|former)"
-    r"|(?:not|never|n't) (?:re-?(?:add|create|introduce)|create|add|commit|restore) (?:an? )?`)",
-    re.I,
-)
-_DESTINATION = re.compile(r"\b(?:to|into|by|with|now|use|see|in|under|from now on) $", re.I)
-_NAMING = re.compile(
-    r"(?i)\b(?:names?|naming|identifiers?|abbreviat\w+|(?:snake|camel|pascal)[ _]?case)\b"
-    r".*?\b(?:e\.g\.|for (?:example|instance)|such as|like )"
-)
 _FOLDER_NOUN = re.compile(r" (?:sub)?(?:dir|directory|folder|crate|package)\b")
+# The shell would take these for redirections.
+_PLACEHOLDER = re.compile(r"<[A-Za-z][^<>\n]*>")
+_CREATING = ("mkdir", "touch", "rm", "echo", "curl", "wget", "docker", "ssh", "cp", "mv", "ln")
+_MAX_CODE = 20_000
 
 
-class Form(Enum):
+class Marking(Enum):
     SPAN = auto()
     """Between backticks: a path, a name or a command."""
     PLACE = auto()
     """Known to be meant as a path, such as an entry of a drawn tree."""
     WORD = auto()
     """Unmarked text that looks like a path."""
-    COMMAND = auto()
+    OPERAND = auto()
+    """An argument of a command."""
     NAME = auto()
     """An identifier within other code."""
 
 
 class Mention(NamedTuple):
     text: str
-    form: Form
+    marking: Marking
     folder: str = ""
     """What it is relative to, by a tree's nesting or a `cd`."""
-    may_be_gone: bool = False
-    """The text itself says that it is no more, or it is only part of an example."""
-    is_spelling: bool = False
-    """It shows how to name things, so a definition of that name is a coincidence."""
+    is_tentative: bool = False
+    """If it is not there, it may never have been meant to be."""
+    at: int = 0
+    """Its offset in the sentence."""
 
 
-def in_prose(text: str) -> list[Mention]:
-    found = []
-    for sentence in prose.sentences(text):
-        bare = prose.without_spans(sentence)
-        naming = _NAMING.search(bare)
-        for span in prose.SPAN.finditer(sentence):
-            is_subject = span.start() == 0 and bare.startswith((":", " - ", " — "), span.end())
-            is_named = is_subject or _FOLDER_NOUN.match(bare, span.end())
-            is_folder = is_named and re.fullmatch(r"[a-z][a-z\d-]*", span[2])
-            form = Form.PLACE if is_folder else Form.SPAN
-            gone = _is_said_gone(bare, span.start()) or bool(is_folder)
-            is_spelling = naming is not None and naming.end() <= span.start()
-            found.append(Mention(span[2].strip(), form, "", gone, is_spelling))
-        found += words(bare, may_be_gone=bool(_ABSENCE.search(bare)))
-    return found
+class Typed(NamedTuple):
+    """One simple command that a text says to type."""
+
+    words: list[str]
+    folder: str
+    at: int
 
 
-def _is_said_gone(sentence: str, at: int) -> bool:
-    """In "`a` moved to `b`", only the first is."""
-    said = _ABSENCE.search(sentence)
-    is_heir = said and said.end() <= at and _DESTINATION.search(sentence[:at])
-    return bool(said) and not is_heir
+class Sentence:
+    """A sentence of prose, or one part of a rule that is code."""
+
+    def __init__(self, text: str, part: Part, *, is_banned: bool = False) -> None:
+        self.text = text
+        self.form = part.form
+        self.lines: Lines = part.lines
+        self._folder = part.folder
+        self._is_banned = is_banned
+        self.is_prose = part.form is Form.PROSE
+        self.bare = prose.without_spans(text) if self.is_prose else ""
+        """With backticks in place of what is in its code spans."""
+
+    def counts(self, at: int) -> bool:
+        """Whether what stands at an offset is said of the code as it is."""
+        return not wording.is_aside(self.bare, at)
+
+    def affirms(self, at: int) -> bool:
+        """Whether it also is said to be in use, and not to be kept away from."""
+        return self.counts(at) and not self._is_banned and not wording.is_negated(self.bare, at)
+
+    @cached_property
+    def spans(self) -> list[Mention]:
+        found = []
+        is_tentative = self.is_prose and wording.is_about_making(self.bare)
+        for span in prose.SPAN.finditer(self.text) if self.is_prose else ():
+            is_subject = span.start() == 0 and self.bare.startswith((":", " - ", " — "), span.end())
+            is_named = is_subject or _FOLDER_NOUN.match(self.bare, span.end())
+            is_folder = bool(is_named and re.fullmatch(r"[a-z][a-z\d-]*", span[2]))
+            marking = Marking.PLACE if is_folder else Marking.SPAN
+            found.append(Mention(span[2].strip(), marking, "", is_tentative or is_folder, span.start()))
+        return [it for it in found if self.counts(it.at)]
+
+    @cached_property
+    def commands(self) -> list[Typed]:
+        scripts = [(it.text, it.at) for it in self.spans if " " in it.text]
+        found = []
+        for script, at in [(self.text, 0)] if self.form is Form.COMMAND else scripts:
+            for call in parser.parse(_PLACEHOLDER.sub("$X", script.removeprefix("$ "))).calls:
+                folder = posixpath.normpath(posixpath.join(self._folder, call.folder or ""))
+                words = [word.text for word in call.words]
+                found.append(Typed(words, "" if folder == "." else folder, at))
+        return found
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        """All that may be a path or a name."""
+        if self.form is Form.PLACE:
+            return [Mention(self.text, Marking.PLACE, self._folder)]
+        if self.form is Form.CODE:
+            code = self.text[:_MAX_CODE]
+            return [*(it._replace(is_tentative=True) for it in _words(code)), *_names(code)]
+        inner = (_names(it.text, it.at) for it in self.spans if re.search(r"[ (\[]", it.text))
+        return [
+            *self.spans,
+            *(it for it in _words(self.bare) if self.counts(it.at)),
+            *(operand for command in self.commands for operand in _operands(command)),
+            *(name for names in inner for name in names),
+        ]
 
 
-def words(text: str, *, may_be_gone: bool = False) -> list[Mention]:
-    trimmed = (word.rstrip(".:!?") for word in _WORD.findall(text))
-    return [Mention(it, Form.WORD, "", may_be_gone) for it in trimmed if _PATH_LIKE.search(it)]
+def sentences_of(rule: Rule) -> Iterator[Sentence]:
+    """Those that are about the code as it is."""
+    titles = (*rule.headings[len(rule.headings) > 1 :], *rule.leads)
+    if any(wording.sets_aside(prose.without_spans(title)) for title in titles):
+        return
+    is_banned = any(map(wording.bans, titles[-1:]))
+    for part in rule.parts:
+        texts = prose.sentences(part.text) if part.form is Form.PROSE else [part.text]
+        yield from (Sentence(text, part, is_banned=is_banned) for text in texts)
+        if part.text.endswith(":") and wording.is_aside(prose.without_spans(texts[-1]), len(texts[-1])):
+            return  # It introduces the rest as an example, say.
 
 
-def names(code: str) -> list[Mention]:
-    """The identifiers that a piece of code uses and does not define itself."""
-    code = _STRING_OR_COMMENT.sub(" ", code)
-    own = {name for groups in _DECLARED.findall(code) for name in groups}
-    used = dict.fromkeys(_NAME.findall(code))
-    return [Mention(name, Form.NAME, may_be_gone=True) for name in used if name not in own]
+def _words(text: str) -> list[Mention]:
+    trimmed = ((word[0].rstrip(".:!?"), word.start()) for word in _WORD.finditer(text))
+    return [Mention(it, Marking.WORD, at=at) for it, at in trimmed if _PATH_LIKE.search(it)]
 
 
-def in_example(code: str) -> list[Mention]:
-    return [*words(code, may_be_gone=True), *names(code)]
+def _operands(command: Typed) -> Iterator[Mention]:
+    program = command.words[0]
+    for word in command.words:
+        if " " not in word:
+            marking = Marking.PLACE if program == "cd" and word != "cd" else Marking.OPERAND
+            is_tentative = program in _CREATING or "=" in word or "-o" in command.words
+            yield Mention(word.rpartition("=")[2], marking, command.folder, is_tentative, command.at)
+
+
+def _names(code: str, at: int = 0) -> list[Mention]:
+    names = dict.fromkeys(_NAME.findall(_STRING_OR_COMMENT.sub(" ", code)))
+    return [Mention(name, Marking.NAME, is_tentative=True, at=at) for name in names]

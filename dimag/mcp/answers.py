@@ -1,5 +1,9 @@
 """The text of the tools' answers."""
 
+from dimag.model.lifecycle import label
+from dimag.model.memory import tally
+from dimag.verify.check_change import Affected
+from dimag.verify.report import Checked
 from dimag.api import Assessed, Evidence, Memory, Outcome, Report, Result, Status
 from dimag.install.overview import Overview
 from dimag.recall import prose
@@ -25,7 +29,7 @@ def proposed(proposal: Proposed) -> str:
 def noteworthy(full: Report) -> Report:
     """Of a long report, the part that an agent has room for, with the stale ones first."""
     order = sorted(
-        full.memories,
+        (item for item in full.memories if item.presence.applies),
         key=lambda item: (
             item.after.status is not Status.STALE,
             item.after.status is Status.VERIFIED,
@@ -35,17 +39,18 @@ def noteworthy(full: Report) -> Report:
 
 
 def report(full: Report) -> str:
-    lines = [Status.tally([item.after.status for item in full.memories])]
+    applying = (item for item in full.memories if item.presence.applies)
+    lines = [tally([label(item.memory, item.after.status) for item in applying])]
     for item in noteworthy(full).memories:
-        lines += _finding(item.after.status, item.memory, list(item.outcomes))
+        lines += _finding(label(item.memory, item.after.status), item)
     return "\n".join(lines)
 
 
 def change(found: ChangeReport) -> str:
     lines = [found.verdict]
-    for label, findings in (("would go STALE", found.broken), ("not checked", found.unchecked)):
-        for memory, outcomes in findings[:_MOST]:
-            lines += _finding(label, memory, outcomes)
+    for title, findings in (("would go STALE", found.broken), ("not checked", found.unchecked)):
+        for item in findings[:_MOST]:
+            lines += _finding(title, item)
     if found.reminders:
         lines += ["Keep in mind:", *map(prose.line, found.reminders[:_MOST])]
     return "\n".join(lines)
@@ -54,13 +59,14 @@ def change(found: ChangeReport) -> str:
 def overview(found: Overview) -> str:
     stale = [item for item in found.memories if item.status is Status.STALE]
     waiting = f"Waiting for a person: {found.to_review} to review, {found.to_approve} to approve."
-    counts = Status.tally([item.status for item in found.memories])
+    counts = tally([item.label for item in found.memories if item.applies])
     return "\n".join([counts, waiting, *map(prose.line, stale[:_MOST])])
 
 
-def _finding(label: str, memory: Memory, outcomes: list[tuple[Evidence, Outcome]]) -> list[str]:
-    lines = [f"- [{label}] {prose.one_line(memory.claim)} ({memory.short_id})"]
-    for piece, outcome in outcomes:
+def _finding(title: str, item: Checked | Affected) -> list[str]:
+    facts = prose.one_line("; ".join(filter(None, (item.memory.short_id, item.presence.place_of()))))
+    lines = [f"- [{title}] {prose.one_line(item.memory.claim)} ({facts})"]
+    for piece, outcome in item.outcomes:
         if outcome.result is not Result.PASS:
             lines.append(f"  {piece.type}: {outcome.result} ({prose.one_line(outcome.detail)})")
             quoted = [finding for finding in outcome.findings if finding.text][:_MOST_QUOTES]

@@ -3,6 +3,8 @@
 Each takes a state as `check_state.on_this_code` gives it.
 """
 
+from dimag.model.memory import DETAILS_MATCH
+from dimag.model.memory import Basis
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -43,10 +45,12 @@ def failing(memory: Memory, state: CheckState) -> list[tuple[Evidence, EvidenceS
     ]
 
 
-def assess(memory: Memory, state: CheckState, now: float) -> Assessment:
+def assess(memory: Memory, state: CheckState, now: float, *, applies: bool = True) -> Assessment:
     if memory.refuted:
         then = assess(replace(memory, refuted=None), state, memory.refuted.at)
         return Assessment(Status.REFUTED, then.confidence)
+    if not applies:
+        return Assessment(Status.UNVERIFIED, _earned(memory, state))
     earned, since, half_life = (
         _earned(memory, state),
         max(memory.written, state.confirmed),
@@ -66,6 +70,19 @@ def assess(memory: Memory, state: CheckState, now: float) -> Assessment:
     left = max(FLOOR, earned * kept)
     status = Status.VERIFIED if holds and left >= TRUSTED_FROM else Status.UNVERIFIED
     return Assessment(status, round(left, 2), decayed=round(left, 2) < earned)
+
+
+def label(memory: Memory, status: Status) -> str:
+    """The status as an agent is told it. Derived evidence is no proof, so it gets a weaker word."""
+    is_weak = status is Status.VERIFIED and memory.basis is Basis.MENTIONS
+    return DETAILS_MATCH if is_weak else status.value
+
+
+def trust_rank(memory: Memory, status: Status) -> int:
+    """Lower for what can be relied on more."""
+    if status is Status.VERIFIED:
+        return int(memory.basis is Basis.MENTIONS)
+    return {Status.UNVERIFIED: 2, Status.STALE: 3, Status.REFUTED: 4}[status]
 
 
 def last_reported(memory: Memory, state: CheckState) -> Assessment:
@@ -92,7 +109,8 @@ def advance(
             readings[key] = _read(outcome, readings.get(key), run.head)
     credited, confirmed = state.credited, state.confirmed
     if complete and _all_pass(memory, readings, deep=run.deep):
-        if run.head not in credited and _earned(memory, state) < CEILING:
+        can_gain = _earned(memory, state) < CEILING and memory.basis is Basis.CLAIM
+        if can_gain and run.head not in credited:
             credited = (*credited, run.head)
         if abs(run.now - confirmed) > _CONFIRMATION_STEP:
             confirmed = run.now
@@ -126,7 +144,9 @@ def _with_deep_verdict(
 def _earned(memory: Memory, state: CheckState) -> float:
     """Confidence before failure and decay. Neither lowers it, so a recovery brings it back."""
     start = WITH_EVIDENCE if memory.evidence else WITHOUT_EVIDENCE
-    return min(CEILING, round(start + GAIN * len(state.credited), 2))
+    # That its details go on matching says no more about a claim than it did the first time.
+    credits = len(state.credited) if state.credited and memory.basis is not Basis.MENTIONS else 0
+    return min(CEILING, round(start + GAIN * credits, 2))
 
 
 def _all_pass(memory: Memory, readings: Mapping[str, EvidenceState], *, deep: bool) -> bool:

@@ -1,5 +1,8 @@
 """A memory as people see it."""
 
+from collections.abc import Sequence
+from dimag.model.imported import Origin
+from dimag.model.traits import Tier
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
@@ -50,10 +53,27 @@ class Status(_Choice):
 
     @classmethod
     def tally(cls, statuses: list["Status"]) -> str:
-        counts = [
-            f"{statuses.count(status)} {status.lower()}" for status in cls if status in statuses
-        ]
-        return memories(len(statuses)) + (f": {', '.join(counts)}" if counts else "")
+        return tally(statuses)
+
+
+DETAILS_MATCH = "DETAILS MATCH"
+
+
+def tally(labels: Sequence[str]) -> str:
+    """How many memories there are of each status, or of each label for agents."""
+    order = (Status.VERIFIED, DETAILS_MATCH, *list(Status)[1:])
+    counts = [f"{labels.count(label)} {label.lower()}" for label in order if label in labels]
+    return memories(len(labels)) + (f": {', '.join(counts)}" if counts else "")
+
+
+class Basis(StrEnum):
+    """What a pass would show."""
+
+    CLAIM = "claim"
+    """Someone chose the evidence to test the claim."""
+    MENTIONS = "mentions"
+    """dim derived all of it from details in the text, so it shows only that those match."""
+    NONE = "none"
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +106,34 @@ class Memory:
     """When its newest HUMAN_ATTESTED evidence was written."""
     revision: str
     """Changes with the claim and the evidence, and with nothing else."""
+    origin: Origin | None = None
+    """For a rule that was imported from Markdown."""
+
+    def is_derived(self, piece: Evidence) -> bool:
+        """Whether dim made it from the text. Only then does an imported rule's piece have a label."""
+        return self.origin is not None and piece.label is not None
+
+    @property
+    def chosen_evidence(self) -> list[Evidence]:
+        return [piece for piece in self.evidence if not self.is_derived(piece)]
+
+    @property
+    def basis(self) -> Basis:
+        derived = False
+        for piece in self.evidence:
+            if self.is_derived(piece):
+                derived = True
+            elif piece.tier is not Tier.NONE or piece.traits.attests:
+                return Basis.CLAIM
+        return Basis.MENTIONS if derived else Basis.NONE
+
+    @property
+    def follows_its_file(self) -> bool:
+        """An imported rule does, unless someone has made more of it than its file says."""
+        origin = self.origin
+        if origin is None or origin.has_heir:
+            return origin is not None
+        return not (origin.is_kept or origin.is_reworded or self.pinned or self.chosen_evidence)
 
     @property
     def texts(self) -> list[str | None]:

@@ -1,5 +1,7 @@
 """Format version 1: documents to and from plain data. docs/format.md describes it."""
 
+from dimag.model import imported
+from dimag.model.imported import Origin
 import re
 from collections.abc import Callable, Iterable
 
@@ -124,6 +126,24 @@ def to_memory(document: Document) -> Memory:
         written=max(time_of(n) for n in document.fields if n == "claim" or n.startswith(EVIDENCE)),
         attested=max(attestations, default=None),
         revision=digest(document.get("claim"), sorted(pieces)),
+        origin=_origin(document),
+    )
+
+
+def _origin(document: Document) -> Origin | None:
+    """The first release stored no `rule`, so there the text is told from the claim and the id."""
+    if not (place := imported.place_in(document.get("source") or "")):
+        return None
+    rule = document.get("rule")
+    rule = rule if isinstance(rule, dict) and _is_text(rule.get("text")) else {}
+    text = rule.get("text") or imported.text_within(document.get("claim"), place[0], document.id)
+    return Origin(
+        *place,
+        text,
+        is_outline=rule.get("outline") is True or imported.is_bare_entries(text),
+        is_kept=document.get("kept") is True,
+        is_reworded=not text or any(edit.replaces for edit in document.fields["claim"]),
+        has_heir=_is_text(document.get("heir")),
     )
 
 

@@ -1,5 +1,6 @@
 """`dim brief`: what to know before touching some files, within a budget of tokens."""
 
+from dimag.model.lifecycle import trust_rank
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -42,13 +43,13 @@ def brief(session: Session, paths: Sequence[str], max_tokens: int, *, general: b
         *session.work_tree.edits,
         *session.work_tree.untracked(),
     ]
-    focus, closeness = ScopeMatcher(paths, session.work_tree), {}
+    scope, closeness = ScopeMatcher(paths, session.work_tree), {}
     memories = [memory for memory in session.index.all() if not memory.refuted]
     for memory in memories:
-        close = focus.closeness(memory) if paths else 0
+        close = scope.closeness(memory) if paths else 0
         if close is None and not named and memory.kind is Kind.GUARDRAIL:
             close = -1  # Nobody has said that the work will stay within the changed files.
-        if close is not None and (general or close > 0):
+        if close is not None and (general or close > 0) and session.presence(memory).applies:
             closeness[memory.id] = close
 
     def ranked(items: list[Assessed]) -> list[Assessed]:
@@ -59,7 +60,7 @@ def brief(session: Session, paths: Sequence[str], max_tokens: int, *, general: b
                 -closeness[item.memory.id],
                 _LEVELS[item.memory.level],
                 not item.memory.pinned,
-                item.status is not Status.VERIFIED,
+                trust_rank(item.memory, item.status),
                 -item.confidence,
             ),
         )
@@ -67,10 +68,12 @@ def brief(session: Session, paths: Sequence[str], max_tokens: int, *, general: b
     known = ranked(session.assess([memory for memory in memories if memory.id in closeness]))
     # Twice what fits is checked, since the check may move some to another section.
     likely = [item for section in _fit(known, 2 * max_tokens) for item in section]
+    likely += filter(prose.is_only_an_outline, known)
     fresh = refreshed(session, [item.memory for item in likely])
     guardrails, in_scope, stale = _fit(ranked(fresh), max_tokens)
-    statuses = list({item.memory.id: item.status for item in (*known, *fresh)}.values())
-    left_out = len(known) - len(guardrails) - len(in_scope) - len(stale)
+    latest = {item.memory.id: item for item in (*known, *fresh)}.values()
+    statuses = [item.status for item in latest if not prose.is_only_an_outline(item)]
+    left_out = len(statuses) - len(guardrails) - len(in_scope) - len(stale)
     return Brief(
         paths, guardrails, in_scope, stale, left_out, statuses.count(Status.STALE) - len(stale)
     )
@@ -86,7 +89,7 @@ def _fit(
 
     budget -= prose.tokens("\n\n".join([*_HEADINGS, _FOOTER.format(9999, _OF_THEM.format(9999))]))
     stale = [item for item in items if item.status is Status.STALE]
-    sound = [item for item in items if item.status is not Status.STALE]
+    sound = [i for i in items if i.status is not Status.STALE and not prose.is_only_an_outline(i)]
     guardrails = prose.within((i for i in sound if i.memory.kind is Kind.GUARDRAIL), budget)
     budget -= cost(guardrails)
     reserved = cost(prose.within(stale, budget // 2) or prose.within(stale, budget)[:1])

@@ -1,5 +1,6 @@
 """`dim generate-context`: one marked block of memories in a Markdown file."""
 
+from dimag.model.text import only_if
 import codecs
 import math
 import os
@@ -43,22 +44,22 @@ def generate(session: Session, file: Path, *, write: bool) -> bool:
     text = before.decode(encoding, errors)
     warned = text.rpartition(f"### {_STALE}")[2].partition(END)[0] if _STALE in text else ""
     sections: dict[str, list[str]] = {title: [] for title in (*_TITLES.values(), _STALE)}
-    for item in items:
+    for item in (item for item in items if item.applies):
         line = _line(item.memory)
         # A warning stays until someone who can check the claim sees it pass.
         if item.status is Status.STALE or (_is_unchecked(item) and line in warned.splitlines()):
             sections[_STALE].append(line)
-        elif not _came_from(item.memory, real, root):
-            sections[_TITLES[item.memory.kind]].append(line)
+        elif not (_stands_in(item, real, root) or prose.is_only_an_outline(item)):
+            label = only_if(item.label != item.status, f"[{item.label}] ")
+            sections[_TITLES[item.memory.kind]].append(line.replace("- ", f"- {label}", 1))
     after = _splice(text, _block(sections), file).encode(encoding, errors)
     if write and after != before:
         disk.replace(real, after)
     return after != before
 
 
-def _came_from(memory: Memory, file: Path, root: Path) -> bool:
-    source = re.fullmatch(r"import:([^\0]+):\d+", memory.source)
-    return source is not None and os.path.realpath(root / source[1]) == str(file)
+def _stands_in(item: Assessed, file: Path, root: Path) -> bool:
+    return bool(item.presence.file) and os.path.realpath(root / item.presence.file) == str(file)
 
 
 def _is_unchecked(item: Assessed) -> bool:
@@ -73,7 +74,7 @@ def _line(memory: Memory) -> str:
 
 
 def _block(sections: dict[str, list[str]]) -> list[str]:
-    """It names no date, confidence or passing status, so it changes only when the facts do."""
+    """It names no date or confidence, so it changes only when the facts do."""
     lines = [BEGIN, "## What the team knows about this code"]
     for title, entries in sections.items():
         lines += ["", f"### {title}", "", *entries] if entries else []

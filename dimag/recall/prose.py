@@ -24,6 +24,13 @@ def scope(memory: Memory) -> str:
     return one_line(", ".join(places[:3])) + only_if(len(places) > 3, ", …")
 
 
+def is_only_an_outline(item: Assessed) -> bool:
+    """An entry of a drawn tree or the like, which is worth an agent's time only once it is stale."""
+    memory = item.memory
+    is_bare = memory.origin and memory.origin.is_outline and memory.follows_its_file
+    return bool(is_bare) and item.status is not Status.STALE
+
+
 def caveat(item: Assessed) -> str | None:
     if refuted := item.memory.refuted:
         successor = f" (see {refuted.superseded_by[:8]})" if refuted.superseded_by else ""
@@ -38,7 +45,7 @@ def line(item: Assessed) -> str:
     level = f"{memory.level.upper()}: " if memory.level else ""
     facts = filter(None, (memory.kind.lower(), scope(memory), memory.short_id))
     ending = f" — {one_line(warning)[:200]}" if warning else ""
-    return f"- [{item.status}] {level}{one_line(memory.claim)} ({'; '.join(facts)}){ending}"
+    return f"- [{item.label}] {level}{one_line(memory.claim)} ({'; '.join(facts)}){ending}"
 
 
 def within(items: Iterable[Assessed], budget: int, overhead: int = 0) -> list[Assessed]:

@@ -1,5 +1,6 @@
 """`dim recall`."""
 
+from dimag.model.lifecycle import trust_rank
 from collections.abc import Sequence
 
 from dimag.model.memory import Kind, Status
@@ -8,7 +9,6 @@ from dimag.recall import prose
 from dimag.recall.refresh import refreshed
 from dimag.session import Assessed, Session
 
-_TRUST = {Status.VERIFIED: 0, Status.UNVERIFIED: 1, Status.STALE: 2, Status.REFUTED: 3}
 # The terminal's form of a memory is a little longer than the one that is measured.
 _LAYOUT_TOKENS = 5
 
@@ -35,14 +35,15 @@ def recall(
     if paths:
         from dimag.verify.scope import ScopeMatcher
 
-        focus = ScopeMatcher(paths, session.work_tree)
-        near = ((memory, matched, focus.closeness(memory)) for memory, matched in hits)
+        scope = ScopeMatcher(paths, session.work_tree)
+        near = ((memory, matched, scope.closeness(memory)) for memory, matched in hits)
         relevance = {m.id: (-matched, -close) for m, matched, close in near if close is not None}
 
     def rank(item: Assessed) -> tuple[tuple[int, int], int]:
-        return relevance[item.memory.id], _TRUST[item.status]
+        return relevance[item.memory.id], trust_rank(item.memory, item.status)
 
-    best = sorted(session.assess([m for m, _ in hits if m.id in relevance]), key=rank)[:limit]
+    known = session.assess([memory for memory, _ in hits if memory.id in relevance])
+    best = sorted((item for item in known if item.applies), key=rank)[:limit]
     found = refreshed(session, [item.memory for item in best])
-    found.sort(key=lambda item: (max(1, _TRUST[item.status]), rank(item)))
+    found.sort(key=lambda item: (item.status is Status.REFUTED, item.status is Status.STALE, rank(item)))
     return found if max_tokens is None else prose.within(found, max_tokens, _LAYOUT_TOKENS)

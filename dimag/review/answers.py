@@ -1,5 +1,9 @@
 """Answering the queue. No answer approves a command."""
 
+from collections.abc import Callable
+from dimag.model.errors import DimError
+from dimag.model.memory import Memory
+from dimag.review.queue import Retired
 from collections.abc import Iterator, Sequence
 
 from dimag.edit.draft import clean_claim
@@ -15,11 +19,11 @@ from dimag.store.document_store import Lookup
 from dimag.verify.engine import verify
 
 
-def approve(session: Session, typed: str, *, verified: bool, force: bool) -> list[Item]:
-    """One item, or with "all" every proposal; if `verified`, only proposals that pass now."""
-    items: list[Item] = (
-        [*queue.proposals(session)] if typed == "all" else [queue.find(session, typed)]
-    )
+def approve(
+    session: Session, typed: str, source: str | None, *, verified: bool, force: bool
+) -> list[Item]:
+    """If `verified`, only proposals that pass now."""
+    items = _named(session, typed, source, lambda: [*queue.proposals(session)])
     if verified:
         proposals = [item for item in items if isinstance(item, Proposal)]
         items = [item for item in best_first(session, proposals) if item.passes]
@@ -43,13 +47,25 @@ def _approve_all_but_secrets(session: Session, items: Sequence[Item], *, force: 
         )
 
 
-def reject(session: Session, typed: str) -> list[Item]:
-    """One item, or with "all" every proposal and follow-up."""
-    items: list[Item] = (
-        [*queue.follow_ups(session), *queue.proposals(session)]
-        if typed == "all"
-        else [queue.find(session, typed)]
-    )
+def _named(
+    session: Session, typed: str, source: str | None, everything: Callable[[], list[Item]]
+) -> list[Item]:
+    """One item, "all", or the rules that have "left" their file; of those, one file's."""
+    if typed in ("all", "left"):
+        items = everything() if typed == "all" else [*queue.retired(session)]
+    else:
+        items = [queue.find(session, typed)]
+    if source is None:
+        return items
+    (path,), files = session.paths_from_root([source]), {queue.file_of(it.memory) for it in items}
+    if not files & {path, source}:
+        known = ", ".join(sorted(files - {""})[:10])
+        raise DimError(f"nothing from {source} is waiting", only_if(known, f"These have rules in the queue: {known}."))
+    return [item for item in items if queue.file_of(item.memory) == (path if path in files else source)]
+
+
+def reject(session: Session, typed: str, source: str | None) -> list[Item]:
+    items = _named(session, typed, source, lambda: [*([] if source else queue.follow_ups(session)), *queue.proposals(session)])
     _answer(session, items, approve=False)
     return items
 
@@ -62,6 +78,8 @@ def _answer(session: Session, items: Sequence[Item], *, approve: bool) -> None:
     )
     for rival in (item for item in items if isinstance(item, Rival)):
         _settle(session, rival, rival.edit.value if approve else rival.shown)
+    if retired := [item.memory for item in items if isinstance(item, Retired)]:
+        _mark(session, retired, *(("Keep", "kept") if approve else ("Forget", "forgotten")))
     if proposals := [item for item in items if isinstance(item, Proposal)]:
         if approve:
             _adopt(session, proposals)
@@ -71,9 +89,21 @@ def _answer(session: Session, items: Sequence[Item], *, approve: bool) -> None:
 def reword(session: Session, proposal: Proposal, claim: str) -> None:
     def change(find: Lookup) -> Iterator[Document]:
         if document := find(proposal.memory.id):
-            yield document.edit({"claim": clean_claim(claim)}, session.stamp())
+            values: dict[str, Json] = {"claim": clean_claim(claim)}
+            # Approving drops the record of the edit, which would tell that a rule was reworded.
+            if proposal.memory.origin and values["claim"] != proposal.memory.claim:
+                values["kept"] = True
+            yield document.edit(values, session.stamp())
 
     session.proposals.write("Reword a proposal", change)
+
+
+def _mark(session: Session, memories: Sequence[Memory], verb: str, field: str) -> None:
+    def change(find: Lookup) -> Iterator[Document]:
+        for document in filter(None, (find(memory.id) for memory in memories)):
+            yield document.edit({field: True}, session.stamp())
+
+    session.memories.write(f"{verb} {count(len(memories), 'imported rule')}", change)
 
 
 def _settle(session: Session, rival: Rival, value: Json) -> None:

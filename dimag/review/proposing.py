@@ -16,17 +16,20 @@ def propose(session: Session, documents: Sequence[Document]) -> list[Memory]:
     A proposal whose id follows from its content is never made twice: not while it waits, not
     after it was rejected, and not after a teammate approved it.
     """
-    known = session.proposals.lookup(session.proposals.tip)
-    memories = session.index.all(forgotten=True)
-    ids, revisions = {m.id for m in memories}, {m.revision for m in memories if not m.forgotten}
-    for store in (session.memories, session.proposals):
-        ids |= set(map(MemoryId, store.purged(store.tip)))
+    memories = session.index.all()
+    revisions = {m.revision for m in memories if session.presence(m).applies}
+    ids = taken_ids(session)
     new = {
         document.id: document
         for document in documents
-        if document.id not in ids and known(document.id) is None
+        if document.id not in ids
         if document.get("refutes") or to_memory(document).revision not in revisions
     }
     if new:
         session.proposals.add(new.values(), f"Propose {count(len(new), 'item')}")
     return [to_memory(document) for document in new.values()]
+
+
+def taken_ids(session: Session) -> set[str]:
+    """Of every memory and proposal that there has been, whatever became of it."""
+    return session.memories.ids() | session.proposals.ids()

@@ -1,4 +1,4 @@
-"""What waits for a decision: stale memories, concurrent edits, and proposals."""
+"""What waits for a decision: stale memories, concurrent edits, retired rules, proposals."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -37,6 +37,15 @@ class Rival:
 
 
 @dataclass(frozen=True)
+class Retired:
+    """An imported rule that has left its file here. It can be kept all the same, or forgotten."""
+
+    id: str
+    memory: Memory
+    source: str
+
+
+@dataclass(frozen=True)
 class Proposal:
     """A new memory, or with `refutes` the refutation of one, for the reason in its claim."""
 
@@ -55,11 +64,11 @@ class Proposal:
         return bool(checks) and not self.refutes and all(piece in passed for piece in checks)
 
 
-Item: TypeAlias = FollowUp | Rival | Proposal
+Item: TypeAlias = FollowUp | Rival | Retired | Proposal
 
 
 def items(session: Session) -> list[Item]:
-    return [*follow_ups(session), *rivals(session), *proposals(session)]
+    return [*follow_ups(session), *rivals(session), *retired(session), *proposals(session)]
 
 
 def find(session: Session, typed: str) -> Item:
@@ -88,6 +97,19 @@ def rivals(session: Session) -> list[Rival]:
         if (document := session.memories.get(memory.id))
         for name, edit in document.rivals()
     ]
+
+
+def retired(session: Session) -> list[Retired]:
+    return [
+        Retired(memory.id, memory, memory.source)
+        for memory in sorted(session.index.all(), key=file_of)
+        if memory.origin and not (memory.origin.has_heir or memory.refuted)
+        if (presence := session.presence(memory)).has_left and not presence.applies
+    ]
+
+
+def file_of(memory: Memory) -> str:
+    return memory.origin.file if memory.origin else ""
 
 
 def proposals(session: Session) -> list[Proposal]:

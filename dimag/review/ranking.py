@@ -7,7 +7,7 @@ from dataclasses import replace
 from dimag.model.evidence import Outcome, Result, Skip
 from dimag.model.memory import Kind
 from dimag.model.traits import Tier
-from dimag.review.queue import Proposal
+from dimag.review.queue import Proposal, file_of
 from dimag.session import Session
 from dimag.verify.execute import execute
 
@@ -16,7 +16,7 @@ _DEEP = Outcome.skipped(Skip.DEEP, "deep tier")
 
 
 def best_first(session: Session, proposals: Sequence[Proposal]) -> list[Proposal]:
-    """Try their cheap evidence, through the gate and recording nothing, and sort by that."""
+    """Try their cheap evidence, recording nothing, and sort each file's by that."""
     pieces = {e.digest: e for p in proposals for e in p.memory.evidence if e.tier is not Tier.DEEP}
     outcomes: dict[str, Outcome] = {}
     execute(list(pieces.values()), session.context, outcomes)
@@ -30,4 +30,5 @@ def best_first(session: Session, proposals: Sequence[Proposal]) -> list[Proposal
 def _rank(item: Proposal) -> tuple[object, ...]:
     fails = any(outcome.result is Result.FAIL for _, outcome in item.outcomes)
     in_file_order = re.sub(r"\d+$", lambda line: line[0].zfill(9), item.source)
-    return not item.refutes, not item.passes, fails, item.memory.kind not in _WEIGHTY, in_file_order
+    is_light = item.memory.kind not in _WEIGHTY
+    return not item.refutes, file_of(item.memory), not item.passes, fails, is_light, in_file_order

@@ -11,7 +11,7 @@ from dimag.git.repository import Repository
 from dimag.model.check_state import CheckState, current
 from dimag.model.memory import Memory
 from dimag.model.traits import Tier
-from dimag.model.values import Json, MemoryId
+from dimag.model.values import Json, MemoryId, digest
 from dimag.store import rows
 from dimag.store.database import Database, Warn, transaction
 
@@ -20,6 +20,7 @@ T = TypeVar("T")
 _SCHEMA = """
 CREATE TABLE states (id TEXT PRIMARY KEY, data TEXT) WITHOUT ROWID;
 CREATE TABLE reusable (id TEXT PRIMARY KEY, data TEXT) WITHOUT ROWID;
+CREATE TABLE derived (id TEXT PRIMARY KEY, data TEXT) WITHOUT ROWID;
 CREATE TABLE deferred (digest TEXT);
 CREATE TABLE announced (digest TEXT PRIMARY KEY) WITHOUT ROWID
 """
@@ -55,6 +56,15 @@ class CheckStore:
     def save_reusable(self, changes: Mapping[str, Json]) -> None:
         """None removes a row."""
         self._write("reusable", changes)
+
+    def derived(self, name: Json, basis: str, make: Callable[[], Json]) -> Json:
+        """What `make` gave for this name last time, if that was on the same basis."""
+        key = digest(name)
+        row = self._read("derived", [key], dict).get(key)
+        if not row or row["basis"] != basis:
+            row = {"basis": basis, "value": make()}
+            self._write("derived", {key: row})
+        return row["value"]
 
     def deferred(self) -> list[str]:
         """The checks that the last hook had no time for, in their order."""
@@ -95,7 +105,7 @@ class CheckStore:
         from dimag.store import first_release
 
         self._write("states", dict.fromkeys(ids))
-        self.database.use(lambda db: db.executescript("DELETE FROM reusable; VACUUM"))
+        self.database.use(lambda db: db.executescript("DELETE FROM reusable; DELETE FROM derived; VACUUM"))
         with self._changing_deep_states() as kept:
             for memory_id in kept.keys() & set(ids):
                 del kept[memory_id]

@@ -11,7 +11,7 @@ from dimag.model.document import Document
 from dimag.model.errors import DimError, FormatError
 from dimag.model.values import Json, MemoryId, Oid
 from dimag.store import purged, yaml_text
-from dimag.store.layout import PURGED, SET_ASIDE, path_of
+from dimag.store.layout import PURGED, SET_ASIDE, id_in, path_of
 from dimag.store.refs import StoreRef
 
 MAX_MEMORY_BYTES = 256 * 1024
@@ -73,6 +73,11 @@ class DocumentStore(StoreRef):
                         yield read(self.repo.objects, path, entry)
                 except FormatError:
                     continue
+
+    def ids(self) -> set[str]:
+        """Those that were purged too. Nothing is parsed."""
+        files = differences(self.repo.objects, None, self.tip) if self.tip else ()
+        return {id_in(path) for path, _, _ in files}
 
     def purged(self, commit: Oid | None) -> set[str]:
         return purged.marks(self.repo.objects, trees.tree_of(self.repo.objects, commit))

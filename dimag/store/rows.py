@@ -3,6 +3,7 @@
 Fields go by name and empty ones are left out, so a release can add one and keep every row.
 """
 
+from dimag.model.imported import Origin
 from dimag.model.check_state import Assessment, CheckState, EvidenceState
 from dimag.model.evidence import Evidence, Finding, Outcome, Result
 from dimag.model.memory import Kind, Level, Memory, Refutation, Status
@@ -18,6 +19,7 @@ def of_memory(memory: Memory) -> Row:
     row = _fields(memory)
     row["evidence"] = [_filled(_fields(piece)) for piece in memory.evidence]
     row["refuted"] = memory.refuted and _fields(memory.refuted)
+    row["origin"] = memory.origin and memory.origin._asdict()
     return _filled(row)
 
 
@@ -44,6 +46,7 @@ def to_memory(row: Row) -> Memory:
         get("written", 0.0),
         get("attested"),
         row["revision"],
+        Origin(**row["origin"]) if "origin" in row else None,
     )
 
 

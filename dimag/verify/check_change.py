@@ -1,5 +1,6 @@
 """`dim check`: would this change make a memory stale?"""
 
+from dimag.model.imported import Presence
 import posixpath
 from contextlib import closing
 from typing import NamedTuple
@@ -26,6 +27,7 @@ _ONLY_IN_A_COPY = Outcome(
 class Affected(NamedTuple):
     memory: Memory
     outcomes: list[tuple[Evidence, Outcome]]
+    presence: Presence = Presence()
 
 
 class ChangeReport(NamedTuple):
@@ -58,7 +60,9 @@ def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bo
     before, after = _sides(session, base, unstaged=unstaged)
     paths = changes.changed_paths(before.commit, after)
     memories = [memory for memory in session.index.all() if not memory.refuted]
-    due = {e.digest: e for memory in memories for e in memory.evidence if e.runs_in(deep=deep)}
+    memories = [memory for memory in memories if session.presence(memory).applies]
+    evidence = {memory.id: session.in_force(memory).evidence for memory in memories}
+    due = {e.digest: e for pieces in evidence.values() for e in pieces if e.runs_in(deep=deep)}
     pieces = [e for e in due.values() if paths and not _is_untouched(e, paths, after, session)]
     with closing(Scratch(session.repo)) as scratch:
         now = check_at(session, after, pieces, scratch)
@@ -82,14 +86,14 @@ def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bo
 
     def findings(digests: set[str]) -> list[Affected]:
         return [
-            Affected(memory, outcomes)
+            Affected(memory, outcomes, session.presence(memory))
             for memory in memories
-            if (outcomes := [(e, now[e.digest]) for e in memory.evidence if e.digest in digests])
+            if (outcomes := [(e, now[e.digest]) for e in evidence[memory.id] if e.digest in digests])
         ]
 
-    focus = ScopeMatcher(paths, after)
+    scope = ScopeMatcher(paths, after)
     warnings = (m for m in memories if paths and m.kind in (Kind.GUARDRAIL, Kind.FAILED_APPROACH))
-    in_scope = [(close, m) for m in warnings if (close := focus.closeness(m)) is not None]
+    in_scope = [(close, m) for m in warnings if (close := scope.closeness(m)) is not None]
     in_scope.sort(key=lambda pair: (pair[1].kind is not Kind.GUARDRAIL, -pair[0]))
     reminders = [memory for _, memory in in_scope]
     return ChangeReport(
@@ -121,16 +125,6 @@ def _is_untouched(piece: Evidence, paths: list[str], after: Snapshot, session: S
 
 def _sides(session: Session, base: str | None, *, unstaged: bool) -> tuple[Snapshot, Snapshot]:
     repo = session.repo
-    start, after = (
-        repo.head,
-        StagedSnapshot(repo) if base is None else CommitSnapshot(repo, repo.head),
-    )
-    if base is not None:
-        # From the fork point, so that what the base has gained since is not laid on the branch.
-        start = changes.merge_base(repo, repo.commit(base), repo.commit("HEAD"))
-        if start is None:
-            raise DimError(
-                f"HEAD and {base} have no commit in common here",
-                "In a shallow clone, fetch more history with `git fetch --unshallow`.",
-            )
+    start = repo.head if base is None else changes.fork_point(repo, base)
+    after = StagedSnapshot(repo) if base is None else CommitSnapshot(repo, repo.head)
     return CommitSnapshot(repo, start), UnstagedSnapshot(repo) if unstaged else after

@@ -15,8 +15,7 @@ class Plan:
         self.due = {
             piece.digest: piece
             for memory in memories
-            if not memory.refuted
-            for piece in memory.evidence
+            for piece in session.in_force(memory).evidence
             if piece.runs_in(deep=deep)
         }
         # Asked before any check runs, since results belong to the code as it was then.

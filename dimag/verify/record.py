@@ -1,5 +1,6 @@
 """Taking a run's outcomes into the memories' states."""
 
+from dimag.model.imported import Presence
 from collections.abc import Mapping, Sequence
 
 from dimag.evidence import registry
@@ -30,16 +31,21 @@ def record(
         if memory.refuted:
             checked.append(Checked(memory, before, after, [(e, _REFUTED) for e in memory.evidence]))
             continue
-        advanced, after = lifecycle.advance(memory, state, outcomes, run)
+        presence = session.presence(memory)
+        if presence.applies:
+            advanced, after = lifecycle.advance(session.in_force(memory), state, outcomes, run)
+        else:
+            after = lifecycle.assess(memory, state, run.now, applies=False)
+            advanced = state._replace(reported=after)
         if advanced != state:
             changed[memory.id] = advanced
         if run.deep and any(piece.tier is Tier.DEEP for piece in memory.evidence):
             deep_runs.append((memory, advanced))
         results = [
-            (piece, outcomes.get(piece.digest) or _not_due(piece, state, session))
+            (piece, _excused(piece, presence) or outcomes.get(piece.digest) or _not_due(piece, state, session))
             for piece in memory.evidence
         ]
-        checked.append(Checked(memory, before, after, results))
+        checked.append(Checked(memory, before, after, results, presence))
     if deep_runs:
         try:
             session.checks.save_deep(deep_runs)
@@ -49,6 +55,12 @@ def record(
     return Report(run.head, checked), [
         item for item in checked if run.deep or item.memory.id in changed
     ]
+
+
+def _excused(piece: Evidence, presence: Presence) -> Outcome | None:
+    if presence.applies and piece.digest not in presence.moot:
+        return None
+    return Outcome.skipped(Skip.NEVER_RUN, presence.reason or "its file no longer mentions this")
 
 
 def _not_due(piece: Evidence, state: CheckState, session: Session) -> Outcome:

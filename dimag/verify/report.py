@@ -1,5 +1,6 @@
 """What a verification found."""
 
+from dimag.model.imported import Presence
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -18,10 +19,11 @@ class Checked(NamedTuple):
     before: Assessment
     after: Assessment
     outcomes: Sequence[tuple[Evidence, Outcome]]
+    presence: Presence = Presence()
 
 
 class Summary(NamedTuple):
-    """The first five count memories; the rest count evidence that could not be checked."""
+    """The first five count memories; the next four count evidence that could not be checked."""
 
     total: int
     verified: int
@@ -32,6 +34,8 @@ class Summary(NamedTuple):
     unapproved: int
     deep_skipped: int
     not_reached: int
+    not_applying: int = 0
+    """Of the unverified memories, those that are not about this checkout."""
 
 
 class Report(NamedTuple):
@@ -50,6 +54,7 @@ class Report(NamedTuple):
             len(self.memories),
             *(statuses[status] for status in Status),
             *(gaps[gap] for gap in (Result.UNKNOWN, Skip.UNAPPROVED, Skip.DEEP, Skip.BUDGET)),
+            sum(not checked.presence.applies for checked in self.memories),
         )
 
     def exit_code(self, *, strict: bool = False) -> int:

@@ -1,5 +1,6 @@
 """What released versions stored, and what programs were written against, must keep working."""
 
+from support.released import assert_contains
 import asyncio
 import dataclasses
 import enum
@@ -40,18 +41,6 @@ def test_a_store_of_format_1_opens_whole(tmp_path, home, monkeypatch):
     assert (
         repo.json("verify", "--trust-file", FORMAT_1 / "trust.yaml")["summary"]["unapproved"] == 1
     )
-
-
-def assert_contains(actual, expected, where):
-    """Later releases may add keys, and reword details."""
-    if isinstance(expected, dict):
-        for key in expected.keys() - {"detail", "what", "cached"}:
-            assert_contains(actual[key], expected[key], f"{where}.{key}")
-    elif isinstance(expected, list):
-        for number, pair in enumerate(zip(actual, expected, strict=True)):
-            assert_contains(*pair, f"{where}[{number}]")
-    else:
-        assert actual == expected, where
 
 
 def test_the_surface(team):

@@ -1,5 +1,7 @@
 """PATH_EXISTS: some tracked file fits a path or glob."""
 
+from dimag.model.file_roles import is_vendored
+from dimag.model.paths import ROOT, is_inside
 from dimag.evidence import renames, user_paths
 from dimag.evidence.context import CheckContext
 from dimag.evidence.protocol import EvidenceType, Prepared
@@ -18,11 +20,24 @@ class PathExists(EvidenceType):
             return Outcome(Result.PASS, detail, inputs=(Input.content(glob),))
         user_paths.require_visible([glob], context)
         gone = renames.missing(glob, context)
+        # A line that gives only the end of a path does not say where it is.
+        said = evidence.anchor.get("said")
+        if isinstance(said, str) and is_inside(said) and (place := _ending_in(said, context)):
+            moved = (gone._replace(found=place, replacement=place),)
+            detail = f"{glob} moved to {place}"
+            return Outcome(Result.PASS, detail, inputs=HISTORY, moved=True, findings=moved)
         return Outcome(Result.FAIL, renames.describe(gone), inputs=HISTORY, findings=(gone,))
 
     def reanchor(self, evidence: Evidence, context: CheckContext) -> Prepared | None:
         place = renames.renamed(evidence.payload, context)
-        return Prepared(place) if place else None
+        return Prepared(place, evidence.anchor) if place else None
+
+
+def _ending_in(tail: str, context: CheckContext) -> str | None:
+    for path in context.snapshot.under(ROOT):
+        if (at := f"/{path}/".find(f"/{tail}/")) >= 0 and not is_vendored(path):
+            return path[: at + len(tail)]
+    return None
 
 
 TYPE = PathExists()

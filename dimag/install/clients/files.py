@@ -1,5 +1,6 @@
 """Configuration files on disk, and the changes planned for them."""
 
+from dimag.model.text import unified_diff
 import difflib
 import re
 from pathlib import Path
@@ -9,8 +10,6 @@ from dimag.install.clients.config import ConfigFile, refused
 from dimag.install.clients.json_config import JsonConfig
 from dimag.install.clients.toml_config import TomlConfig
 from dimag.model.errors import DimError
-
-_LINES = re.compile(r"[^\n]*\n|[^\n]+")
 
 
 class FileChange(NamedTuple):
@@ -27,13 +26,7 @@ class FileChange(NamedTuple):
 
     @property
     def diff(self) -> str:
-        """A unified diff that `git apply` takes."""
-        old = "/dev/null" if self.before is None else f"a/{self.path}"
-        lines = difflib.unified_diff(
-            _LINES.findall(self.before or ""), _LINES.findall(self.after), old, f"b/{self.path}"
-        )
-        unended = "\n\\ No newline at end of file\n"
-        return "".join(line if line.endswith("\n") else line + unended for line in lines)
+        return unified_diff(self.path, self.before, self.after)
 
 
 def read(root: Path, name: str) -> str | None:

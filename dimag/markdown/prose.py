@@ -1,10 +1,12 @@
 """Inline Markdown as plain text with its code spans, and that text as sentences."""
 
+from typing import TYPE_CHECKING
 import re
 from itertools import pairwise
 from urllib.parse import unquote
 
-from markdown_it.tree import SyntaxTreeNode
+if TYPE_CHECKING:
+    from markdown_it.tree import SyntaxTreeNode
 
 SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 
@@ -20,12 +22,12 @@ _LEANS_BACK = re.compile(
 )
 
 
-def plain(node: SyntaxTreeNode) -> str:
+def plain(node: "SyntaxTreeNode") -> str:
     text = " ".join(_render(node).split())
     return _MARKER.sub("", _SITE_MARKUP.sub(lambda found: found[1] or "", text))
 
 
-def _render(node: SyntaxTreeNode) -> str:
+def _render(node: "SyntaxTreeNode") -> str:
     if node.type == "code_inline":
         return quoted(node.content)
     if node.type in ("softbreak", "hardbreak"):

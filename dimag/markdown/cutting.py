@@ -1,5 +1,10 @@
 """Cutting a Markdown file into rules that each stand on their own."""
 
+from dimag.markdown import preamble
+from dimag.markdown.files import Source
+from dimag.markdown.rule import Form, Lines, Part, Rule
+from enum import Enum, auto
+from collections.abc import Iterator
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,9 +13,12 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from dimag.instructions import fences, kinds, mentions, prose, samples, trees
-from dimag.instructions.fences import Content
-from dimag.instructions.mentions import Form, Mention
+from dimag.markdown import fences
+from dimag.markdown import kinds
+from dimag.markdown import prose
+from dimag.markdown import samples
+from dimag.markdown import trees
+from dimag.markdown.fences import Content
 from dimag.model.words import words
 
 _SIZE = 300
@@ -30,25 +38,10 @@ _LONE_TAG = re.compile(r"(?m)^</?[A-Za-z][\w-]*(?: [^<>\n]*)?>[ \t]*$")
 _SUMMARY = re.compile(r"(?m)^(?:<details>)?<summary>(.*)</summary>[ \t]*$")
 
 
-@dataclass
-class Rule:
-    text: str
-    line: int
-    headings: tuple[str, ...]
-    leads: tuple[str, ...] = ()
-    """The phrases that introduce the lists that it is in."""
-    mentions: list[Mention] = field(default_factory=list)
-    is_minor: bool = False
-    """Worth proposing only if it refers to the code."""
-    is_command: bool = False
-
-
-class _Lead(NamedTuple):
-    text: str
-    line: int
-
-
-def rules_in(body: str) -> list[Rule]:
+def rules_in(source: Source) -> list[Rule]:
+    if source.is_decision and preamble.is_withdrawn(source.text):
+        return []
+    body = preamble.split(source.text).body
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     reader, body = _RuleCutter(), samples.blanked(body)
     reader.blocks(Node(parser.parse(_LONE_TAG.sub("", _SUMMARY.sub(r"**\1**", body)))).children, ())
@@ -60,51 +53,58 @@ class _RuleCutter:
     def __init__(self) -> None:
         self.rules: list[Rule] = []
         self._headings: list[tuple[int, str]] = []
-        self._unplaced: list[_Lead] = []
-        """Headings and lead-ins, whose mentions go to the next rule."""
+        self._opening: Rule | None = None
+        """The heading or lead-in that nothing has come under yet."""
 
     def add(
-        self, text: str, line: int, leads: tuple[str, ...], found: list[Mention] | None = None
+        self, text: str, lines: Lines, leads: tuple[str, ...], parts: list[Part] | None = None
     ) -> Rule:
-        inherited = [it for lead in self._unplaced for it in mentions.in_prose(lead.text)]
-        own = mentions.in_prose(text) if found is None else found
         headings = tuple(title for _, title in self._headings)
         is_directed = any(map(kinds.is_directive, (headings + leads)[-1:]))
         instructs = is_directed or kinds.is_imperative(text) or kinds.has_order(text)
         is_slight = len(words(text)) < (2 if leads else 3) and not instructs
         is_contents = any(map(_CONTENTS.fullmatch, headings[-1:] + leads))
         is_minor = is_slight or is_contents or bool(_ABOUT_THE_FILE.match(text))
-        self._unplaced = []
-        self.rules.append(Rule(text, line, headings, leads, own + inherited, is_minor))
+        parts = [Part(text, Form.PROSE, lines)] if parts is None else parts
+        self.rules.append(Rule(text, lines.first, headings, leads, parts, is_minor))
+        self._opening = None
         return self.rules[-1]
+
+    def open(self, text: str, lines: Lines, leads: tuple[str, ...] = ()) -> Rule:
+        self._opening = rule = self.add(text, lines, leads)
+        rule.is_minor = rule.is_outline = True
+        return rule
 
     def flush(self) -> None:
         """A heading with nothing under it is all there is to say."""
-        if self._unplaced:
-            last = self._unplaced.pop()
-            self.add(last.text, last.line, ()).is_minor = not kinds.has_order(last.text)
+        if self._opening and kinds.has_order(self._opening.text):
+            self._opening.is_minor = self._opening.is_outline = False
+        self._opening = None
 
     def blocks(self, nodes: Sequence[Node], leads: tuple[str, ...], *, item: bool = False) -> None:
         waiting = list(nodes)[::-1]
         while waiting:
             node = waiting.pop()
             if node.type == "heading":
-                self._heading(int(node.tag[1]), prose.plain(node), _line(node))
+                self._heading(int(node.tag[1]), prose.plain(node), _lines(node))
             elif node.type != "paragraph":
                 self._block(node, leads)
             elif not item and not leads and waiting and _is_title(node):
-                self._heading(7, prose.plain(node), _line(node))
+                self._heading(7, prose.plain(node), _lines(node))
             elif waiting and _introduces(prose.plain(node), waiting[-1], item=item):
-                self._introduced(_Lead(prose.plain(node), _line(node)), waiting.pop(), leads)
+                self._introduced(prose.plain(node), _lines(node), waiting.pop(), leads)
             else:
-                self._paragraph(prose.plain(node), _line(node), leads)
+                self._paragraph(prose.plain(node), _lines(node), leads)
 
-    def _heading(self, level: int, title: str, line: int) -> None:
+    def _heading(self, level: int, title: str, lines: Lines) -> None:
         if self._headings and self._headings[-1][0] >= level:
             self.flush()
         title = re.sub(r"^(?:\d+(?:\.\d+)*[.)] +|[^\w`]+)", "", title).rstrip(": ")
+        is_title = level == 1 and not self._headings
         self._headings = [*(it for it in self._headings if it[0] < level), (level, title)]
-        self._unplaced.append(_Lead(title, line))
+        rule = self.open(title, lines)
+        if is_title:
+            rule.parts = []  # That a file names itself or its project proves nothing.
 
     def _block(self, node: Node, leads: tuple[str, ...]) -> None:
         if node.type in _LISTS:
@@ -119,70 +119,65 @@ class _RuleCutter:
         elif node.type == "html_block":
             text = re.sub(r"(?s)<!--.*?(?:-->|\Z)|<(script|style)\b.*?</\1>", "", node.content)
             text = re.sub(r"<[^<>]*>", " ", re.sub(r"</?code>", "`", text))
-            self._paragraph(" ".join(text.split()), _line(node), leads)
+            self._paragraph(" ".join(text.split()), _lines(node), leads)
 
-    def _paragraph(self, text: str, line: int, leads: tuple[str, ...]) -> None:
+    def _paragraph(self, text: str, lines: Lines, leads: tuple[str, ...]) -> None:
         # The later parts of "Label: a long text" are about the same thing.
         label = re.match(r"([^:.]{3,40}): ", prose.without_spans(text))
         for number, passage in enumerate(prose.passages(text, _SIZE)):
             more = (text[: label.end(1)],) if label and number else ()
-            self.add(passage, line, leads + more)
+            self.add(passage, lines, leads + more)
 
-    def _introduced(self, lead: _Lead, node: Node, leads: tuple[str, ...]) -> None:
-        *earlier, last = prose.passages(lead.text, _SIZE)
-        self._paragraph(" ".join(earlier), lead.line, leads)
+    def _introduced(self, lead: str, lines: Lines, node: Node, leads: tuple[str, ...]) -> None:
+        *earlier, last = prose.passages(lead, _SIZE)
+        self._paragraph(" ".join(earlier), lines, leads)
         opening = last.rstrip(".:")
-        if (whole := _in_a_line(node)) and len(opening + whole) <= _SIZE * 4 // 3:
-            found = mentions.in_prose(last) + (
-                _in_code(node) if node.type in _CODE else mentions.in_prose(whole)
-            )
-            rule = self.add(f"{opening}: {whole}", lead.line, leads, found)
+        if (whole := _in_a_lines(node)) and len(opening + whole) <= _SIZE * 4 // 3:
+            parts = [Part(last, Form.PROSE, lines), *_parts_of(node)]
+            rule = self.add(f"{opening}: {whole}", lines, leads, parts)
             rule.is_command = node.type in _CODE and _content(node) is Content.COMMANDS
         elif node.type in _CODE and _content(node) is Content.EXAMPLE:
-            rule = self.add(f"{opening}.", lead.line, leads)
-            rule.mentions += _in_code(node)
+            parts = [Part(last, Form.PROSE, lines), *_parts_of(node)]
+            rule = self.add(f"{opening}.", lines, leads, parts)
             rule.is_minor |= len(words(opening)) < 5 and not kinds.has_order(opening)
         else:
             *before, phrase = prose.sentences(last)
-            self._paragraph(" ".join(before), lead.line, leads)
+            self._paragraph(" ".join(before), lines, leads)
             # Its items quote only the end of a long one.
-            if len(phrase) > (_SHORT if phrase.endswith(":") else _SHORT // 2):
-                self.add(phrase, lead.line, leads)
-            else:
-                self._unplaced.append(_Lead(phrase, lead.line))
+            is_long = len(phrase) > (_SHORT if phrase.endswith(":") else _SHORT // 2)
+            (self.add if is_long else self.open)(phrase, lines, leads)
             self._block(node, (*leads, phrase.rstrip(".:")))
 
     def _fence(self, node: Node, leads: tuple[str, ...]) -> None:
-        first, content = _line(node) + (node.type == "fence"), _content(node)
+        first, content = _code_lines(node).first, _content(node)
         if content is Content.TREE:
             self._tree(trees.entries(node.content.splitlines()), first, leads)
         elif content is Content.COMMANDS:
-            for step in fences.steps(node.content):
+            for step, lines in _steps(node):
                 text = _shortened(_said(step))
-                self.add(text, first + step.row, leads, _in_step(step)).is_command = True
-        elif self.rules and not self._unplaced:
-            self.rules[-1].mentions += _in_code(node)
+                self.add(text, lines, leads, _in_step(step, lines, first)).is_command = True
+        elif self.rules and not self._opening:
+            self.rules[-1].parts += _parts_of(node)
         else:
-            text = (
-                f"For example: {prose.quoted(_shortened(' '.join(node.content.split()), _SHORT))}"
-            )
-            self.add(text, first, leads, _in_code(node)).is_minor = True
+            code = prose.quoted(_shortened(" ".join(node.content.split()), _SHORT))
+            rule = self.add(f"For example: {code}", _code_lines(node), leads, _parts_of(node))
+            rule.is_minor = True
 
     def _tree(self, entries: list[trees.TreeRow], first: int, leads: tuple[str, ...]) -> None:
         """An entry with a remark is a rule. Those without make one for each folder."""
-        bare: dict[str, list[trees.TreeRow]] = {}
+        bare: dict[str, list[Part]] = {}
         for entry in entries:
+            lines = Lines(first + entry.row, first + entry.row)
             if entry.remark:
-                text = f"{prose.quoted(entry.path)}: {entry.remark}"
-                found = [_place(entry), *mentions.in_prose(entry.remark)]
-                self.add(text, first + entry.row, leads, found)
+                parts = [_place(entry, lines), Part(entry.remark, Form.PROSE, lines)]
+                self.add(f"{prose.quoted(entry.path)}: {entry.remark}", lines, leads, parts)
             else:
-                bare.setdefault(entry.folder, []).append(entry)
+                bare.setdefault(entry.folder, []).append(_place(entry, lines))
         for folder, inside in bare.items():
-            listed = ", ".join(prose.quoted(entry.name) for entry in inside)
+            listed = ", ".join(prose.quoted(part.text) for part in inside)
             text = f"{prose.quoted(folder) if folder else 'The layout'} has {listed}."
-            rule = self.add(_shortened(text), first + inside[0].row, leads, [*map(_place, inside)])
-            rule.is_minor = True
+            rule = self.add(_shortened(text), inside[0].lines, leads, inside)
+            rule.is_minor = rule.is_outline = True
 
     def _table(self, node: Node, leads: tuple[str, ...]) -> None:
         head, *rows = (row for part in node.children for row in part.children)
@@ -197,20 +192,24 @@ class _RuleCutter:
             rest = "; ".join(
                 f"{title}: {cell}" if named and title else cell for title, cell in pairs
             )
+            lines = _lines(row)
+            parts = [Part(": ".join(filter(None, (subject, rest))), Form.PROSE, lines)]
             if entry := drawn.get(number):
-                subject, found = prose.quoted(entry.path), [_place(entry)]
-            else:
-                found = mentions.in_prose(subject)
+                subject = prose.quoted(entry.path)
+                parts = [_place(entry, lines), Part(rest, Form.PROSE, lines)]
             if named and kinds.has_order(titles[0]):
                 subject = f"{titles[0]}: {subject}"
             text = (" — " if named else ": ").join(filter(None, (subject, rest)))
-            self.add(
-                _shortened(text, _SIZE * 2), _line(row), leads, found + mentions.in_prose(rest)
-            )
+            self.add(_shortened(text, _SIZE * 2), lines, leads, parts)
 
 
-def _line(node: Node) -> int:
-    return node.map[0] + 1 if node.map else 1
+def _lines(node: Node) -> Lines:
+    return Lines(node.map[0] + 1, node.map[1]) if node.map else Lines(1, 1)
+
+
+def _code_lines(node: Node) -> Lines:
+    first, last = _lines(node)
+    return Lines(first + (node.type == "fence"), last)
 
 
 def _is_title(paragraph: Node) -> bool:
@@ -255,15 +254,27 @@ def _content(node: Node) -> Content:
     return fences.content_of(node.info, node.content)
 
 
-def _in_code(node: Node) -> list[Mention]:
-    if _content(node) is Content.COMMANDS:
-        return [it for step in fences.steps(node.content) for it in _in_step(step)]
-    return mentions.in_example(node.content)
+def _parts_of(node: Node) -> list[Part]:
+    """Of code, or of a list of plain items."""
+    if node.type in _LISTS:
+        return [Part(prose.plain(item), Form.PROSE, _lines(item)) for item in node.children]
+    if _content(node) is not Content.COMMANDS:
+        return [Part(node.content, Form.CODE, _code_lines(node))]
+    first = _code_lines(node).first
+    return [part for step, lines in _steps(node) for part in _in_step(step, lines, first)]
 
 
-def _in_step(step: fences.Step) -> list[Mention]:
-    script = Mention("\n".join(step.commands), Form.COMMAND, step.folder)
-    return [script, *mentions.in_prose(step.remark)]
+def _steps(node: Node) -> Iterator[tuple[fences.Step, Lines]]:
+    first, last = _code_lines(node)
+    steps = fences.steps(node.content)
+    ends = [*(first + step.row - 1 for step in steps[1:]), last]
+    return ((step, Lines(first + step.row, end)) for step, end in zip(steps, ends, strict=False))
+
+
+def _in_step(step: fences.Step, lines: Lines, top: int) -> list[Part]:
+    script = Part("\n".join(step.commands), Form.COMMAND, lines, step.folder)
+    # A remark stands beside its command, or just above it.
+    return [script, Part(step.remark, Form.PROSE, Lines(max(top, lines.first - 1), lines.first))]
 
 
 def _said(step: fences.Step) -> str:
@@ -276,8 +287,8 @@ def _said(step: fences.Step) -> str:
     )
 
 
-def _place(entry: trees.TreeRow) -> Mention:
-    return Mention(entry.name, Form.PLACE, entry.folder)
+def _place(entry: trees.TreeRow, lines: Lines) -> Part:
+    return Part(entry.name, Form.PLACE, lines, entry.folder)
 
 
 def _shortened(text: str, size: int = _SIZE) -> str:

@@ -1,25 +1,11 @@
-"""A mention that is known to be about the code, and where it was made."""
+"""What tells apart the things that a mention may mean."""
 
 from typing import NamedTuple
 
-from dimag.instructions.files import Source
-from dimag.model.evidence import Evidence
-
-
-class Reference(NamedTuple):
-    evidence: Evidence
-    path: str
-    """The file or folder that it is in, or was."""
-    name: str = ""
-    """For a definition, its qualified name."""
-    is_dead: bool = False
-    moved_to: str | None = None
-    is_task: bool = False
+from dimag.markdown.files import Source
 
 
 class Setting(NamedTuple):
-    """What tells apart the things that a mention may mean."""
-
     source: Source
     leading: tuple[str, ...] = ()
     """The folders that the rule's headings and lead-ins name, the nearest first."""

@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from dimag.instructions import trees
+from dimag.markdown import trees
 
 _SHELLS = {"sh", "bash", "zsh", "fish", "shell", "console", "terminal", "powershell", "pwsh", "cmd"}
 _UNTYPED = {"", "text", "txt", "plain", "plaintext", "tree", "none"}

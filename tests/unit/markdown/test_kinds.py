@@ -2,7 +2,7 @@
 
 import pytest
 
-from dimag.instructions import kinds
+from dimag.markdown import kinds
 
 
 @pytest.mark.parametrize(

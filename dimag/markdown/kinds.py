@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from dimag.instructions import prose
+from dimag.markdown import prose
 from dimag.model.memory import Kind, Level
 
 # An order opens a clause: "Never log tokens" is one, and "the cache never expires" is not.

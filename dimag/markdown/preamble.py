@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from dimag.instructions.files import IMPORT_LINE
+from dimag.markdown.files import IMPORT_LINE
 from dimag.model.context_block import BEGIN_PREFIX, END
 
 _FRONT = re.compile(

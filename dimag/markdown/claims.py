@@ -1,10 +1,11 @@
-"""A rule's wording as a claim, and the text that identifies it."""
+"""A rule's wording as a claim."""
 
+from dimag.markdown import kinds
 import re
 import unicodedata
 
-from dimag.instructions import prose
-from dimag.instructions.rules import Rule
+from dimag.markdown import prose
+from dimag.markdown.rule import Rule
 from dimag.model.words import words
 
 # A heading made of these alone says nothing about its rules.
@@ -15,11 +16,34 @@ _FILLER = frozenset(
     "notes of other overview patterns practices principles project quick reference repo "
     "repository rules summary the this tips to".split()
 )
+_LEANS_ON_ITS_HEADING = re.compile(r"(?:It|They|This|These|Uses|Has|Handles|Provides|Supports)\b")
 _LEAD_SIZE = 120
 _SELF_CONTAINED_WORDS = 8
 
 
 def claim(rule: Rule, *, is_decision: bool) -> str:
+    """The rule as a sentence: after the words that run on into it, and with its topic if need be."""
+    lead, heading = _brief(rule.leads[-1]) if rule.leads else "", "".join(_heading(rule))
+    if is_decision and rule.headings:
+        heading = rule.headings[0]
+    elif not lead and kinds.is_directive(heading) and heading != rule.text:
+        lead, heading = heading, ""
+    elif rule.is_outline or _stands_alone(rule):
+        heading = ""
+    text = f"{lead}: {rule.text}" if lead else rule.text
+    return f"{text.removesuffix('.')} ({heading})" if heading else text
+
+
+def _stands_alone(rule: Rule) -> bool:
+    said = prose.without_spans(" ".join((*rule.leads[-1:], rule.text)))
+    instructs = kinds.is_imperative(rule.text) or kinds.has_order(rule.text)
+    if _LEANS_ON_ITS_HEADING.match(said):
+        return False
+    return instructs or rule.is_command or rule.text.endswith((".", "。")) or len(said.split()) > 7
+
+
+def in_context(rule: Rule, *, is_decision: bool) -> str:
+    """What tells a rule from the same words elsewhere in its file. Ids rest on it: never change it."""
     context = [_brief(lead) for lead in rule.leads[-2:]]
     if sum(map(len, context)) > _LEAD_SIZE:
         context = context[-1:]
@@ -28,13 +52,6 @@ def claim(rule: Rule, *, is_decision: bool) -> str:
     elif sum(map(len, context)) < _LEAD_SIZE // 2:
         context = _heading(rule) + context
     return f"{' / '.join(context)} — {rule.text}" if context else rule.text
-
-
-def identity(text: str) -> str:
-    """The same after rewrapping, or a change of case, emphasis or final punctuation."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().replace("`", "").split()).rstrip(
-        ".;:!"
-    )
 
 
 def is_self_contained(rule: Rule) -> bool:

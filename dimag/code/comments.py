@@ -1,0 +1,24 @@
+"""Code without its comments, in any language, by a look that needs no grammar."""
+
+import posixpath
+import re
+
+_STRING = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_SLASHES = re.compile(rb"(%b|`[^`]{0,5000}+`|\w://)|//[^\n]*|/\*.*?(?:\*/|\Z)" % _STRING, re.S)
+_HASHES = re.compile(rb"(%b)|(?<!\S)#(?!!)[^\n]*" % _STRING)
+_TRIPLE = rb"\"{3}.*?(?:\"{3}|\Z)|'{3}.*?(?:'{3}|\Z)"
+_PYTHON = re.compile(rb"^[ \t]*r?(?:%b)|(%b|%b)|#[^\n]*" % (_TRIPLE, _TRIPLE, _STRING), re.S | re.M)
+_MARKUP = re.compile(rb"()<!--.*?(?:-->|\Z)", re.S)
+_STYLES = {
+    ".py .pyi": _PYTHON,
+    ".js .jsx .mjs .cjs .ts .tsx .mts .cts .json .jsonc .json5 .go .mod .rs .java .kt .kts .scala "
+    ".gradle .groovy .swift .dart .c .h .cc .cpp .hpp .cs .php .proto .css .scss .zig": _SLASHES,
+    ".xml .html .vue .svelte .csproj .props": _MARKUP,
+}
+_BY_SUFFIX = {suffix: style for suffixes, style in _STYLES.items() for suffix in suffixes.split()}
+
+
+def without_comments(path: str, source: bytes) -> bytes:
+    """On the same lines. A docstring counts as a comment."""
+    style = _BY_SUFFIX.get(posixpath.splitext(path)[1].lower(), _HASHES)
+    return style.sub(lambda found: found[1] or b"\n" * found[0].count(b"\n"), source)

@@ -1,0 +1,75 @@
+"""Where the code itself has a word: not its comments, tests, documents or lock files."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from dimag.code.comments import without_comments
+from dimag.code.languages import family_of
+from dimag.code.lookup import is_main_code
+from dimag.code.source_files import PathTest, SourceFiles
+from dimag.code.word_index import WORD
+from dimag.model.file_roles import is_sideline
+from dimag.model.paths import is_under
+
+_NOT_CODE = re.compile(
+    r"\.(?:md[cx]?|markdown|rst|adoc|lockb?|sum|snap|map|svg|png|jpe?g|gif|ico|web[pm]|mp[34]|pdf"
+    r"|woff2?|ttf|jar|zip|gz|csv|jsonl|ipynb|pot?|api|patch|diff|log|golden|cast|wasm|bin)$"
+    r"|(?:^|/)(?:(?!requirements|CMakeLists)[^/]*\.txt|[^/]*-lock\.\w+|[^/]*\.lock\.\w+"
+    r"|CHANGE(?:LOG|S)|LICEN[CS]E[^/]*|\.\w*ignore|\.\w+rules|\.gitattributes)$"
+    r"|(?:^|/)(?:locales?|i18n|migrations|\.changeset)/",
+    re.I,
+)
+
+
+@lru_cache(maxsize=1 << 16)
+def is_other_code(path: str) -> bool:
+    """Configuration, scripts, and source in languages that are not parsed."""
+    return not (family_of(path) or _NOT_CODE.search(path) or is_sideline(path))
+
+
+def uses(sources: SourceFiles, text: str, place: str = "") -> Iterator[tuple[str, int]]:
+    """Each file that has the text as a whole word, with its first line that does.
+
+    Text in lower case matches in any case. A file that is named counts whatever it is for.
+    """
+    if not (parts := WORD.findall(text)):
+        return
+    # A path is often put together from its parts, so it is enough that one file has them all.
+    pieces = [it for it in text.split("/") if it not in ("", ".", "~")] if "/" in text[1:] else [text]
+    patterns = [_pattern(piece, text.islower()) for piece in pieces]
+    for path in _files(sources, max(parts, key=len), place):
+        if all(pattern.search(sources.source(path)) for pattern in patterns):
+            code = without_comments(path, sources.source(path))
+            found = [pattern.search(code) for pattern in patterns]
+            if all(found) and found[-1]:
+                yield path, code.count(b"\n", 0, found[-1].start()) + 1
+
+
+def within_names(sources: SourceFiles, word: str, place: str = "") -> Iterator[tuple[str, int]]:
+    """As `uses`, where it is part of a longer name: `kover` in `KoverPlugin`. It reads every file."""
+    spellings = "|".join(map(re.escape, (word, word.title(), word.upper())))
+    pattern = re.compile(rf"(?<![a-z])(?:{spellings})(?![a-z])|{re.escape(word.title())}(?![a-z])".encode())
+    for path in _files(sources, None, place):
+        if word.encode() in sources.text_or_nothing(path).lower():
+            code = without_comments(path, sources.source(path))
+            if found := pattern.search(code):
+                yield path, code.count(b"\n", 0, found.start()) + 1
+
+
+def _files(sources: SourceFiles, word: str | None, place: str) -> Iterator[str]:
+    if place and sources.has(place):
+        yield place
+        return
+    tests: list[PathTest] = [is_main_code, is_other_code]
+    if place and is_sideline(f"{place}/"):
+        tests = [lambda path: is_under(path, place) and not _NOT_CODE.search(path)]
+    for test in tests:
+        found = sources.mentioning([word], test) if word else sources.paths(test)
+        yield from (path for path in found if not place or is_under(path, place))
+
+
+def _pattern(text: str, any_case: bool) -> re.Pattern[bytes]:
+    literal = re.escape(text.encode(errors="replace"))
+    # With the look-behind after the text, the search can skip ahead to it.
+    return re.compile(rb"%b(?<!\w%b)(?!\w)" % (literal, literal), re.I if any_case else 0)

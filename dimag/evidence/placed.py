@@ -1,0 +1,31 @@
+"""What the types that are written `[path ::] something` share."""
+
+from dimag.evidence import renames, user_paths
+from dimag.evidence.context import CheckContext
+from dimag.evidence.protocol import EvidenceType, Prepared
+from dimag.model.evidence import HISTORY, Evidence, Outcome, Result
+from dimag.model.traits import SEPARATOR, split_place
+
+
+def placed(place: str, rest: str) -> str:
+    return f"{place}{SEPARATOR}{rest}" if place else rest
+
+
+class PlacedEvidence(EvidenceType):
+    def prepare(self, payload: str, context: CheckContext) -> Prepared:
+        place, rest = split_place(payload)
+        return Prepared(placed(place and user_paths.tracked(place, context), rest))
+
+    def reanchor(self, evidence: Evidence, context: CheckContext) -> Prepared | None:
+        place, rest = split_place(evidence.payload)
+        moved = place and renames.renamed(place, context)
+        return Prepared(placed(moved, rest)) if moved else None
+
+
+def without_its_place(place: str, context: CheckContext) -> Outcome | None:
+    """The failure of evidence whose file or folder is gone."""
+    if not place or context.snapshot.under(place):
+        return None
+    user_paths.require_visible([place], context)
+    gone = renames.missing(place, context)
+    return Outcome(Result.FAIL, renames.describe(gone), inputs=HISTORY, findings=(gone,))

@@ -1,0 +1,106 @@
+"""DEFINES: a name is defined in that very place, and takes those arguments."""
+
+import re
+from typing import NamedTuple
+
+from dimag.code import languages
+from dimag.code.lookup import Defined, defined_in, is_main_code, is_side_code
+from dimag.code.parameters import Parameters, parameters_of
+from dimag.code.source_files import SourceFiles, dotted, is_called, last_word
+from dimag.code.trail import new_name
+from dimag.evidence.context import CheckContext
+from dimag.evidence.placed import PlacedEvidence, without_its_place
+from dimag.evidence.protocol import Prepared
+from dimag.model.errors import FormatError, UnreadableError
+from dimag.model.evidence import HISTORY, Evidence, Finding, Input, Outcome, Result
+from dimag.model.file_roles import is_sideline
+from dimag.model.paths import ROOT, is_under
+from dimag.model.text import count
+from dimag.model.traits import split_place
+
+_FORM = re.compile(r"([\w$]+(?:(?:\.|::)[\w$]+)*) *(?:\(([\w$, ]*)\))?")
+UNNAMED = "_"
+
+
+class Signature(NamedTuple):
+    place: str
+    name: str
+    arguments: list[str]
+
+    @classmethod
+    def parse(cls, payload: str) -> "Signature":
+        place, rest = split_place(payload)
+        if not (parts := _FORM.fullmatch(rest)):
+            raise FormatError(
+                f"'{rest}' is not a name, with or without parameters",
+                "Write it as DEFINES:src/cart.py :: Cart.total(currency). `_` is any argument.",
+            )
+        return cls(place, dotted(parts[1]), (parts[2] or "").replace(",", " ").split())
+
+    def misfit(self, parameters: Parameters) -> str | None:
+        """Why it cannot be called so."""
+        for name in self.arguments:
+            if name not in (UNNAMED, *parameters.names) and not parameters.takes_any_name:
+                return f"has no parameter {name}"
+        if parameters.most is not None and len(self.arguments) > parameters.most:
+            return f"takes {count(parameters.most, 'argument')}"
+        return None
+
+
+class Defines(PlacedEvidence):
+    def prepare(self, payload: str, context: CheckContext) -> Prepared:
+        Signature.parse(payload)
+        return super().prepare(payload, context)
+
+    def needs_parser(self, evidence: Evidence) -> bool:
+        return True
+
+    def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
+        wanted, sources = Signature.parse(evidence.payload), context.sources
+        if gone := without_its_place(wanted.place, context):
+            return gone
+        found = _definitions(wanted.name, wanted.place, sources)
+        if not found:
+            return _not_there(wanted, sources)
+        inputs = (Input.content(wanted.place or ROOT), *languages.parser_inputs(found[0].path))
+        misfits = []
+        for it in found:
+            line, overloads = it.definition.line, parameters_of(it, sources) if wanted.arguments else []
+            if not wanted.arguments or not all(map(wanted.misfit, overloads)):
+                detail = f"{wanted.name} is defined at {it.path}:{line}"
+                return Outcome(Result.PASS, detail, inputs=inputs)
+            if not overloads:
+                raise UnreadableError(f"the parameters at {it.path}:{line} cannot be read")
+            finding = Finding(it.path, line, "", ", ".join(wanted.arguments), overloads[0].text)
+            misfits.append((finding, wanted.misfit(overloads[0])))
+        finding, why = misfits[0]
+        detail = f"{wanted.name} at {finding.place} {why}"
+        return Outcome(Result.FAIL, detail, inputs=inputs, findings=(finding,))
+
+
+def _definitions(name: str, place: str, sources: SourceFiles) -> list[Defined]:
+    last = last_word(name)
+    if place and sources.has(place):
+        outline = sources.outline(place)
+        files = [place]
+        if outline.is_broken or (last in outline.flawed_words and not defined_in(sources, last, files)):
+            raise UnreadableError(f"{place}:{outline.flaws[0][0]} does not parse")
+    else:
+        kind = is_side_code if is_sideline(f"{place}/") else is_main_code
+        files = [it for it in sources.mentioning([last], kind) if is_under(it, place or ROOT)]
+    return [it for it in defined_in(sources, last, files) if is_called(it.definition, name)]
+
+
+def _not_there(wanted: Signature, sources: SourceFiles) -> Outcome:
+    place, name = wanted.place, wanted.name
+    detail, finding = f"{place or 'the code'} does not define {name}", Finding(place or ROOT, expected=name)
+    if place and (elsewhere := _definitions(name, "", sources)):
+        detail += f"; {elsewhere[0].path} does"
+        finding = finding._replace(found=elsewhere[0].path)
+    elif place and sources.has(place) and (heir := new_name(name, place, sources)):
+        detail += f"; it was renamed to {heir.bare}"
+        finding = finding._replace(found=heir.bare, replacement=heir.bare)
+    return Outcome(Result.FAIL, detail, inputs=HISTORY, findings=(finding,))
+
+
+TYPE = Defines()

@@ -1,0 +1,96 @@
+"""The memory that each rule of a Markdown file would make."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from dimag.edit.draft import Draft
+from dimag.evidence.context import CheckContext
+from dimag.instructions.results import Analysis, Judged, Verdict
+from dimag.markdown import claims, kinds, preamble
+from dimag.markdown.cutting import rules_in
+from dimag.markdown.files import Source
+from dimag.markdown.rule import Rule
+from dimag.model.document import Document, Stamp
+from dimag.model.evidence import Evidence
+from dimag.model.imported import identity, rule_id, source_of
+from dimag.model.memory import Kind
+from dimag.model.paths import ROOT, is_glob, is_inside
+from dimag.model.values import MemoryId
+
+# An instruction that names a file, such as "note it in CHANGES.md", applies far beyond that file.
+_INSTRUCTIONS = (Kind.GUARDRAIL, Kind.CONVENTION, Kind.SKILL)
+
+
+class ImportedRule(NamedTuple):
+    id: MemoryId
+    file: str
+    rule: Rule
+    draft: Draft
+    details: list[Judged]
+
+    def document(self, stamp: Stamp, context: CheckContext) -> Document:
+        draft = replace(self.draft, evidence=ready(self.draft.evidence, context))
+        rule = {"text": self.rule.text} | ({"outline": True} if self.rule.is_outline else {})
+        return draft.document(stamp, source_of(self.file, self.rule.line), self.id, rule=rule)
+
+
+def ready(pieces: Sequence[Evidence], context: CheckContext) -> list[Evidence]:
+    from dimag.instructions.analysing import anchored
+
+    return [ready for piece in pieces if (ready := anchored(piece, context))]
+
+
+def rules_of(source: Source, analysis: Analysis) -> Iterator[ImportedRule]:
+    scope, taken = _scope(preamble.split(source.text).globs, source.home), set[str]()
+    for at, rule in enumerate(rules_in(source)):
+        details = [it for it in analysis.details.get(at, ()) if it.evidence]
+        text = identity(rule.text)
+        if not text or ((rule.is_minor or source.is_background(rule.headings)) and not details):
+            continue
+        # The same few words under another heading are another rule.
+        if text in taken and (_has_references(details) or not claims.is_self_contained(rule)):
+            text = identity(claims.in_context(rule, is_decision=source.is_decision))
+        if text not in taken:
+            taken.add(text)
+            draft = _draft(rule, details, source, scope)
+            yield ImportedRule(rule_id(source.path, text), source.path, rule, draft, details)
+
+
+def _has_references(details: list[Judged]) -> bool:
+    return any(it.topic in ("path", "symbol", "task") for it in details)
+
+
+def _draft(rule: Rule, details: list[Judged], source: Source, scope: list[str]) -> Draft:
+    above = (*rule.headings, *rule.leads)
+    kind, level = kinds.classify(
+        rule.text, above, is_command=rule.is_command, is_about_code=_has_references(details)
+    )
+    if source.is_decision and not level:
+        kind = Kind.DECISION
+    about = [it for it in details if it.topic in ("path", "symbol") and kind not in _INSTRUCTIONS]
+    paths = [place for it in about if (place := it.path if it.verdict is Verdict.HOLDS else it.moved_to)]
+    pieces = {it.evidence.digest: it.evidence for it in reversed(details) if it.evidence}
+    return Draft(
+        claims.claim(rule, is_decision=source.is_decision),
+        kind,
+        level,
+        scope or [path for path in paths if path != ROOT],
+        [it.name for it in about if it.name and (scope or paths)],
+        list(reversed(pieces.values())),
+    )
+
+
+def _scope(globs: Sequence[str], home: str) -> list[str]:
+    if not globs or {"*", "**", "**/*"} & set(globs):
+        return [] if home == ROOT else [home]
+    # For the tools that read these, `*.ts` means at any depth.
+    deep = (f"**/{glob}" if is_glob(glob) and "/" not in glob else glob for glob in globs)
+    placed = (
+        glob if glob.startswith(f"{home}/") else posixpath.join(home, glob.lstrip("/"))
+        for glob in deep
+    )
+    return [glob for glob in map(posixpath.normpath, placed) if is_inside(glob)]
+
+

@@ -1,0 +1,75 @@
+"""The analyses of some files: from the cache while neither they nor the code have changed."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from sqlite3 import Connection
+
+from dimag import __version__
+from dimag.code.languages import is_available
+from dimag.evidence.context import CheckContext
+from dimag.git.worktree import WorkTreeSnapshot
+from dimag.instructions.results import Analysis
+from dimag.markdown.files import Source
+from dimag.model.values import digest
+from dimag.store.database import Database, transaction
+
+FileProgress = Callable[[int, int, str], None]
+"""Hears, as work on each file starts, how many are done, how many there are, and its path."""
+_SCHEMA = "CREATE TABLE analyses (path TEXT PRIMARY KEY, basis TEXT, data TEXT) WITHOUT ROWID"
+_READ_UP_TO = 1 << 20
+
+
+def analyses(
+    sources: Sequence[Source],
+    work_tree: WorkTreeSnapshot,
+    today: CheckContext,
+    progress: FileProgress | None = None,
+) -> list[Analysis]:
+    code = _state_of(work_tree)
+    bases = {ascii(it.path): digest(code, it.text, it.is_in_repository) for it in sources}
+
+    def read(db: Connection) -> dict[str, Analysis]:
+        rows = db.execute("SELECT * FROM analyses")
+        return {key: Analysis.from_row(json.loads(data)) for key, on, data in rows if bases.get(key) == on}
+
+    def write(db: Connection) -> None:
+        rows = ((key, bases[key], json.dumps(it.to_row())) for key, it in fresh.items())
+        with transaction(db):
+            db.executemany("INSERT OR REPLACE INTO analyses VALUES (?, ?, ?)", rows)
+
+    # A checkout that cannot be written to is only slower, so that is not worth a warning.
+    cache = Database(work_tree.repo.own_folder / "lint.sqlite", _SCHEMA, 1, lambda _: None)
+    with closing(cache):
+        known, fresh = cache.use(read), dict[str, Analysis]()
+        if due := [it for it in sources if ascii(it.path) not in known]:
+            from dimag.instructions.analysing import Analyser
+
+            analyser = Analyser(today, due)
+            for number, source in enumerate(due):
+                if progress:
+                    progress(number, len(due), source.path)
+                fresh[ascii(source.path)] = analyser.analyse(source)
+            # What was edited meanwhile may have been read in either state.
+            if _state_of(type(work_tree)(work_tree.repo)) == code:
+                cache.use(write)
+    return [(known | fresh)[ascii(it.path)] for it in sources]
+
+
+def _state_of(work_tree: WorkTreeSnapshot) -> str:
+    repo = work_tree.repo
+    edited = [(path, _stamp(repo.root / path)) for path in (*work_tree.edits, *work_tree.new_files)]
+    return digest(__version__, is_available(), repo.head, sorted(repo.shallow_commits), edited)
+
+
+def _stamp(path: os.PathLike[str]) -> object:
+    try:
+        found = os.lstat(path)
+        if not os.path.isfile(path) or found.st_size > _READ_UP_TO:
+            return found.st_size, found.st_mtime_ns, found.st_ctime_ns
+        with open(path, "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None

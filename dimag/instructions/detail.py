@@ -1,0 +1,70 @@
+"""A detail: a few words of a statement that the code can bear out."""
+
+from abc import ABC, abstractmethod
+from enum import StrEnum
+from typing import NamedTuple
+
+from dimag.instructions.reading import Reading
+from dimag.model.evidence import Evidence, Finding
+
+
+class Topic(StrEnum):
+    PATH = "path"
+    SYMBOL = "symbol"
+    WORD = "word"
+    DEPENDENCY = "dependency"
+    VERSION = "version"
+    TASK = "task"
+    COMMAND = "command"
+    FLAG = "flag"
+    VALUE = "value"
+    MEMBER = "member"
+    COUNT = "count"
+    MEMORY = "memory"
+    """No detail, but evidence that someone added to the line's memory."""
+
+
+class Reference(NamedTuple):
+    """What in the code bears a detail out."""
+
+    topic: Topic
+    evidence: Evidence
+    files: tuple[str, ...]
+    """Where it was found."""
+    name: str = ""
+    """For a definition, its qualified name."""
+    is_certain: bool = True
+    """Otherwise the line may have meant something else when it was written."""
+
+
+class Lack(NamedTuple):
+    """A detail that has not matched since it was written, though the place for it is there."""
+
+    topic: Topic
+    message: str
+    former: Reference | None = None
+    """What it matched before the line was written, if anything."""
+    fix: str | None = None
+    moved_to: str | None = None
+
+
+class Detail(ABC):
+    def __init__(self, text: str, *with_it: str) -> None:
+        self.text = text
+        """As it is written."""
+        self.key = (text, *with_it)
+        """The words that were written together, by which it is dated."""
+
+    @abstractmethod
+    def reference(self, reading: Reading) -> Reference | None:
+        """Evidence that passes on the code of a reading, if that code bears the detail out."""
+
+    def lack(self, reading: Reading) -> Lack | None:
+        return None
+
+    def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:
+        """The text as it should be now, if there is one right answer."""
+        if not finding.replacement or finding.expected not in self.text:
+            return None
+        before, _, after = self.text.rpartition(finding.expected)
+        return before + finding.replacement + after

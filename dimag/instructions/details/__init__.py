@@ -1,0 +1,24 @@
+"""One file for each sort of detail. Each has `find`, which reads a sentence and no code."""
+
+from collections.abc import Iterator
+
+from dimag.instructions.detail import Detail
+from dimag.instructions.details import (
+    commands,
+    counts,
+    dependencies,
+    members,
+    mentioned,
+    signatures,
+    values,
+    versions,
+)
+from dimag.instructions.mentions import Sentence
+
+# Where two are about the same words, the earlier one speaks for both.
+_SORTS = (mentioned, signatures, commands, versions, dependencies, counts, values, members)
+
+
+def details_in(sentence: Sentence) -> Iterator[Detail]:
+    for sort in _SORTS:
+        yield from sort.find(sentence)

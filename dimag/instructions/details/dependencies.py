@@ -1,0 +1,55 @@
+"""Dependencies, as prose spells them: MkDocs, BLACK, Day.js, Bubble Tea."""
+
+import re
+from collections.abc import Iterator
+
+from dimag.evidence.context import CheckContext
+from dimag.instructions.detail import Detail, Reference, Topic
+from dimag.instructions.mentions import Sentence
+from dimag.instructions.reading import Reading
+from dimag.instructions.terms import COMMON, terms_in
+from dimag.manifests.dependencies import Declaration, dependencies, short_names
+from dimag.model.evidence import Evidence
+
+_WRAPPERS = {"uv", "poetry", "pdm", "pipenv", "npx", "bunx", "bundle", "run", "exec", "python", "-m"}
+
+
+def find(sentence: Sentence) -> Iterator[Detail]:
+    for term in terms_in(sentence):
+        yield Dependency(term.text)
+    for command in sentence.commands:
+        program = next((word for word in command.words if word not in _WRAPPERS), "")
+        if re.fullmatch(r"\w[\w-]+", program) and sentence.affirms(command.at):
+            yield Dependency(program)
+
+
+class Dependency(Detail):
+    def reference(self, reading: Reading) -> Reference | None:
+        return reference(self.text, reading)
+
+
+def reference(text: str, reading: Reading) -> Reference | None:
+    if not (found := declared(text, reading.context)):
+        return None
+    name, declarations = found
+    files = tuple(dict.fromkeys(it.path for it in declarations))
+    return Reference(Topic.DEPENDENCY, Evidence("DEPENDS", name, text), files)
+
+
+def declared(text: str, context: CheckContext) -> tuple[str, list[Declaration]] | None:
+    """The name that DEPENDS knows it by, and its declarations."""
+    known = context.shared("dependencies by spelling", lambda: _by_spelling(context))
+    spellings = (_folded(text), _folded(re.sub(r"(?i)\.?js$", "", text)))
+    return next((known[it] for it in spellings if it in known and it not in COMMON), None)
+
+
+def _by_spelling(context: CheckContext) -> dict[str, tuple[str, list[Declaration]]]:
+    known: dict[str, tuple[str, list[Declaration]]] = {}
+    for declaration in dependencies(context.manifests):
+        for name in sorted(short_names(declaration.name), key=len):
+            known.setdefault(_folded(name), (name, []))[1].append(declaration)
+    return known
+
+
+def _folded(text: str) -> str:
+    return re.sub(r"[\W_]", "", text).lower()

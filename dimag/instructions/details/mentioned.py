@@ -1,0 +1,76 @@
+"""Whatever a text marks as code: a path, else a definition, else a dependency, else a word."""
+
+import re
+from collections.abc import Iterator
+
+from dimag.code import languages
+from dimag.instructions import name_lookup
+from dimag.instructions.detail import Detail, Lack, Reference, Topic
+from dimag.instructions.details import dependencies, paths, words
+from dimag.instructions.mentions import Marking, Mention, Sentence
+from dimag.instructions.reading import Reading
+from dimag.model.evidence import Evidence, Finding
+
+_NAME_IN_FILE = re.compile(r"(\S+\.\w+)::?([A-Za-z_][\w.:]*)(?:\(\))?")
+
+
+def find(sentence: Sentence) -> Iterator[Detail]:
+    for mention in sentence.mentions:
+        if (detail := Mentioned(mention, sentence)).is_possible:
+            yield detail
+        if inside := _NAME_IN_FILE.fullmatch(mention.text):
+            yield Mentioned(mention._replace(text=inside[2], marking=Marking.SPAN), sentence)
+
+
+class Mentioned(Detail):
+    def __init__(self, mention: Mention, sentence: Sentence) -> None:
+        super().__init__(mention.text)
+        self._mention = mention
+        self._sentence = sentence
+        self._is_span = any(mention is it for it in sentence.spans)
+        may_be_name = self._is_span or mention.marking in (Marking.SPAN, Marking.NAME)
+        self._name = name_lookup.name_in(mention) if may_be_name else None
+
+    @property
+    def is_possible(self) -> bool:
+        if self._mention.marking is Marking.NAME:
+            return self._name is not None
+        return self._mention.marking is not Marking.OPERAND or bool(re.search(r"[/.]|file$", self.text))
+
+    def reference(self, reading: Reading) -> Reference | None:
+        mention = self._mention
+        if mention.marking is not Marking.NAME and (path := paths.reference(mention, reading)):
+            return path
+        if definition := self._definition(reading):
+            return definition
+        if not (self._is_span and self._sentence.affirms(mention.at)):
+            return None
+        found = dependencies.reference(self.text, reading) or words.reference(self.text, reading)
+        # A word may be all that is left of a definition or a file.
+        is_plain = not (self._name and not self.text.isupper()) and not re.search(r"[/.]", self.text)
+        return found and found._replace(is_certain=found.topic is Topic.DEPENDENCY or is_plain)
+
+    def lack(self, reading: Reading) -> Lack | None:
+        return None if self._mention.marking is Marking.NAME else paths.lack(self._mention, reading)
+
+    def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:
+        if not finding.replacement:
+            return None
+        if reference.topic is Topic.PATH:
+            return paths.respelled(self._mention, finding.expected, finding.replacement, reading)
+        old, new = (name.rpartition(".")[2] for name in (finding.expected, finding.replacement))
+        fixed = re.sub(rf"\b{re.escape(old)}\b", lambda _: new, self.text, count=1)
+        return fixed if fixed != self.text else None
+
+    def _definition(self, reading: Reading) -> Reference | None:
+        name = self._name
+        if not (name and languages.is_available()):
+            return None
+        if not (found := name_lookup.meant(name, self._mention, reading.setting, reading.context)):
+            return None
+        full = found.definition.name
+        # A common word has namesakes everywhere, so it is held to the one that was meant.
+        is_member = bool(name.qualifiers and found.owners) and not name_lookup.COMPOUND.search(name.last)
+        said = ".".join([*found.owners[-1:] * is_member, name.last]) if name.is_distinctive else ""
+        piece = Evidence("SYMBOL", f"{found.path}::{full}", self.text, {"said": said} if said else {})
+        return Reference(Topic.SYMBOL, piece, (found.path,), full)

@@ -1,0 +1,123 @@
+"""Paths."""
+
+import os
+import posixpath
+import re
+from difflib import get_close_matches
+
+from dimag.evidence import renames
+from dimag.evidence.context import CheckContext
+from dimag.git import changes
+from dimag.git.listing import would_be_ignored
+from dimag.instructions import path_lookup
+from dimag.instructions.detail import Lack, Reference, Topic
+from dimag.instructions.mentions import Marking, Mention
+from dimag.instructions.path_lookup import EXTENSION, MADE_UP, Listing, as_path, is_specific
+from dimag.instructions.reading import Reading
+from dimag.model.evidence import Evidence
+from dimag.model.paths import ROOT, fixed_part, is_glob
+
+_MAX_COMMITS = 20_000
+# A bare name with one of these may as well be a file of the user's, or an output.
+_ANYONES = (".json", ".yml", ".yaml", ".toml", ".txt", ".lock", ".md")
+
+
+def reference(mention: Mention, reading: Reading) -> Reference | None:
+    found = reading.listing.meant(mention, reading.setting)
+    if not found or found.path == reading.source.path:
+        return None
+    anchor = {"said": found.ending} if found.ending else {}
+    piece = Evidence("PATH_EXISTS", found.path, mention.text, anchor)
+    return Reference(Topic.PATH, piece, (fixed_part(found.path),), is_certain=found.is_certain)
+
+
+def lack(mention: Mention, reading: Reading) -> Lack | None:
+    written = as_path(mention.text)
+    if not written or mention.is_tentative or MADE_UP.search(written):
+        return None
+    if not re.search(r"[/.]", written) and not mention.folder:
+        return None
+    if mention.marking is Marking.WORD and not ("/" in written and is_specific(written, mention)):
+        return None
+    places = path_lookup.places_of(written, mention, reading.setting)
+    context, namesakes = reading.context, reading.listing.ending_in(written.strip("./"))
+    if namesakes and "/" not in written.strip("/"):
+        return None
+    if path := _former(written, places, mention, reading):
+        if is_outside_git(path, context):
+            return None
+        place = renames.renamed(path, context)
+        piece = Evidence("PATH_EXISTS", path, mention.text)
+        fate = f"was renamed to {place}" if place else "is gone"
+        fix = respelled(mention, path, place, reading) if place else None
+        return Lack(Topic.PATH, f"{mention.text} {fate}", Reference(Topic.PATH, piece, (path,)), fix, place)
+    if namesakes or is_glob(written) or not is_specific(written, mention):
+        return None
+    return _never_there(written, places, reading)
+
+
+def is_outside_git(path: str, context: CheckContext) -> bool:
+    """Output that was once committed is still meant to be there, and so is a submodule's file."""
+    repo = context.repo
+    if os.path.isfile(repo.root / path) or context.snapshot.submodule_above(path):
+        return True
+    return would_be_ignored(repo.git, path if EXTENSION.search(path) else f"{path}/")
+
+
+def respelled(mention: Mention, old: str, new: str, reading: Reading) -> str | None:
+    """The new path, written from the same folder and in the same way as the old one."""
+    written = as_path(mention.text) or ""
+    core, beside = posixpath.normpath(written).lstrip("/"), posixpath.dirname(reading.source.path)
+    if core not in mention.text or (" " in new and " " not in old):
+        return None
+    if posixpath.normpath(posixpath.join(beside, core)) == old and not written.startswith("/"):
+        is_relative = beside != reading.source.home or core.startswith("..") or new.startswith(f"{beside}/")
+        return mention.text.replace(core, posixpath.relpath(new, beside or ROOT) if is_relative else new, 1)
+    if not f"/{old}".endswith(f"/{core}"):
+        return None
+    start = old.removesuffix(core)
+    if new.startswith(start):
+        return mention.text.replace(core, new.removeprefix(start), 1)
+    # An entry of a tree would have to move to another branch of it.
+    return None if mention.folder else mention.text.replace(core, new, 1)
+
+
+def _former(written: str, places: list[str], mention: Mention, reading: Reading) -> str | None:
+    """What it meant when that was still there."""
+    gone = _deleted(reading.context)
+    if path := next(filter(gone.has, places), None):
+        return path
+    tail = posixpath.normpath(posixpath.join(mention.folder, written))
+    is_telling = EXTENSION.search(tail) and ("/" in tail or not tail.lower().endswith(_ANYONES))
+    if is_telling and not reading.listing.ending_in(tail):
+        return path_lookup.only(gone.ending_in(tail), reading.setting)
+    return None
+
+
+def _deleted(context: CheckContext) -> Listing:
+    def list_them() -> Listing:
+        if not (head := context.repo.head):
+            return Listing([])
+        committed = [edit.path for edit in changes.deletions(context.repo, head, _MAX_COMMITS)]
+        now = context.snapshot.under(ROOT)
+        return Listing(it for it in (*committed, *context.at(head).under(ROOT)) if it not in now)
+
+    return context.shared("deleted paths", list_them)
+
+
+def _never_there(written: str, places: list[str], reading: Reading) -> Lack | None:
+    listing, context = reading.listing, reading.context
+    for path in places:
+        folder, name = posixpath.split(path)
+        if folder and (folder not in listing.all or folder in listing.files):
+            continue
+        if os.path.lexists(context.repo.root / path) or is_outside_git(path, context):
+            return None
+        siblings = [it.rpartition("/")[2] for it in listing.all if it.rpartition("/")[0] == folder]
+        near = get_close_matches(name, sorted(siblings), n=1, cutoff=0.8)
+        # A lone name could be anywhere, so only a likely slip of the pen is worth a word.
+        if near or "/" in written.strip("./"):
+            guess = f"; did you mean {written.replace(name, near[0])}?" if near else ""
+            state = "is not there" if context.ancestry.is_cut_off else "has never existed"
+            return Lack(Topic.PATH, f"{written} {state}{guess}")
+    return None

@@ -1,0 +1,156 @@
+"""Constants, defaults, ports and settings: "`TRIES` is 3", "line length 100", "port 8080"."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+from dimag.code.languages import family_of
+from dimag.code.word_index import WORD
+from dimag.evidence.values import Value, can_hold_values, is_equal, literal, values_in
+from dimag.instructions.detail import Detail, Lack, Reference, Topic
+from dimag.instructions.details import words
+from dimag.instructions.mentions import Sentence
+from dimag.instructions.reading import Reading
+from dimag.model.errors import FormatError, UnreadableError
+from dimag.model.evidence import Evidence, Finding
+from dimag.model.file_roles import is_sideline
+from dimag.model.words import words as split_words
+
+_KEY = r"[A-Za-z_][\w.-]*"
+_SETTING = re.compile(rf"""["']?({_KEY})["']?(?:: | = )["']?([^"'\s]{{1,80}}?)["']?[,;]?""")
+_NUMBER = re.compile(r"(?<![\w.,/#(-])(?<!\w:)\d[\d_]*(?:,\d{3})*(?:\.\d+)?(?![\d/)]|[.,-]\d)|(?<=\()\d+(?=\))")
+_PORT = re.compile(r"(?i)(?:\bport\W{1,3}|(?:localhost|127\.0\.0\.1|0\.0\.0\.0):)(\d{2,5})\b")
+_SCALAR = re.compile(r"""["']?([\w./:@+-]{1,80})["']?""")
+_IS = re.compile(r"(?i)\W*(?:is(?: set to)?|=|(?:which )?defaults? (?:to|is)|default)\W*")
+_INSTRUCTS = re.compile(r"(?i)\b(?:set(?:ting)?|pass|export|override|try|with)\b(?! to\b)")
+_FILLER = frozenset("default max maximum min minimum num number of per secs seconds ms bytes".split())
+_GENERATED = re.compile(r"(?:^|/)\.github/workflows/|[.-]lock\.|schema|(?:^|/)(?:locales?|i18n)/")
+_NEAR = 45
+_MAX_FILES = 12
+
+
+def find(sentence: Sentence) -> Iterator[Detail]:
+    bare, names = sentence.bare, [it for it in sentence.spans if re.fullmatch(_KEY, it.text)]
+    said = [(number[0], number.start()) for number in _NUMBER.finditer(bare)]
+    said += [(it[1], span.at) for span in sentence.spans if (it := _SCALAR.fullmatch(span.text))]
+    said += [(word[0], word.start()) for word in re.finditer(r"(?i)\b(?:true|false)\b", bare)]
+    for span in sentence.spans:
+        setting = _SETTING.fullmatch(span.text)
+        if setting and sentence.affirms(span.at):
+            yield NamedValue(setting[2], setting[1], is_asserted=" = " in span.text)
+    for text, at in said:
+        if not sentence.affirms(at) or _INSTRUCTS.search(bare, max(at - _NEAR, 0), at):
+            continue
+        before = [it for it in names if it.at < at][-1:] or [it for it in names if it.at > at][:1]
+        for name in before:
+            between = bare[name.at + len(name.text) + 2 : at]
+            yield NamedValue(text, name.text, is_asserted=bool(_IS.fullmatch(between)))
+        if text[0].isdigit() and text not in ("0", "1", "2"):
+            yield DescribedValue(text, sentence.text[max(at - _NEAR, 0) : at + _NEAR])
+    for port in _PORT.finditer(sentence.text) if sentence.is_prose else ():
+        if sentence.affirms(port.start()):
+            yield Port(port[1], "port")
+
+
+class _ValueDetail(Detail):
+    @property
+    def _plain(self) -> str:
+        return self.text.replace(",", "") if self.text[0].isdigit() else self.text
+
+    def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:
+        new = finding.replacement
+        if new and self.text[0].isdigit() and re.fullmatch(r"[\d_]+", new) and "_" not in self.text:
+            return f"{int(new):,}" if "," in self.text else str(int(new))
+        return new
+
+    def _choose(self, found: list[tuple[str, Value]], reading: Reading) -> Reference | None:
+        """The one that has this value. Among several, only the line itself can choose."""
+        equal = [(path, it) for path, it in found if it.text and is_equal(it.text, literal(self._plain))]
+        for near in (reading.setting.nearby, [path for path, _ in equal if "/" not in path]):
+            equal = [(path, it) for path, it in equal if path in near] or equal
+        if not equal or len({path for path, _ in equal}) > 2:
+            return None
+        path, value = equal[0]
+        piece = Evidence("VALUE", f"{path}::{value.key} == {literal(self._plain)}", self.text)
+        return Reference(Topic.VALUE, piece, (path,), value.key, is_certain=len(found) == 1)
+
+
+class NamedValue(_ValueDetail):
+    def __init__(self, text: str, name: str, *, is_asserted: bool) -> None:
+        super().__init__(text, name)
+        self._name = name
+        self._is_asserted = is_asserted
+
+    def reference(self, reading: Reading) -> Reference | None:
+        return self._choose(called(self._name, reading), reading)
+
+    def lack(self, reading: Reading) -> Lack | None:
+        found = called(self._name, reading) if self._is_asserted else []
+        if len(found) != 1 or not (text := found[0][1].text) or text[0].isdigit() != self.text[0].isdigit():
+            return None
+        return Lack(Topic.VALUE, f"{self._name} is {text} in {found[0][0]}, and not {self.text}")
+
+
+class DescribedValue(_ValueDetail):
+    """A number whose key is not quoted, but is made of the words around it."""
+
+    def __init__(self, text: str, around: str) -> None:
+        super().__init__(text)
+        self._stems = frozenset(map(_stem, split_words(around)))
+
+    def reference(self, reading: Reading) -> Reference | None:
+        sources, found = reading.context.sources, []
+        number = re.escape(self._plain.encode())
+        assigned = re.compile(rb"""%b(?<=[=: "']%b)(?:\.0)?(?![\w.])""" % (number, number))
+        for path in sources.mentioning(WORD.findall(self.text)[:1], holds_values):
+            source = sources.source(path)
+            starts = (source[max(0, it.start() - 80) : it.start()] for it in assigned.finditer(source))
+            keys = (re.findall(rb"([\w.-]+)[\"']?\s*[:=]", it.rpartition(b"\n")[2]) for it in starts)
+            if any(self._describes(key.decode(), path) for line in keys for key in line):
+                found += [(path, it) for it in _values(path, reading) if self._describes(it.key, path)]
+        return self._choose(found, reading)
+
+    def _describes(self, key: str, path: str) -> bool:
+        last = key.rpartition(".")[2]
+        parts = {_stem(it) for it in re.split(r"[_-]|(?<=[a-z])(?=[A-Z])", last) if it.lower() not in _FILLER}
+        # In code, a lone `size` or `count` is anybody's.
+        is_telling = len(parts) > 1 or last.isupper() or not family_of(path) or parts == {"port"}
+        return bool(parts - {""}) and is_telling and parts - {""} <= self._stems
+
+
+class Port(DescribedValue):
+    def reference(self, reading: Reading) -> Reference | None:
+        found = super().reference(reading)
+        if found or len(self.text) < 4:
+            return found
+        used = words.in_use(self.text, self.text, Topic.VALUE, reading)
+        return used and used._replace(is_certain=False)
+
+
+def called(name: str, reading: Reading) -> list[tuple[str, Value]]:
+    """The constants and keys that go by a name."""
+    word = max(WORD.findall(name.rpartition(".")[2]), key=len, default="")
+    files = list(reading.context.sources.mentioning([word], holds_values)) if word else []
+    defining = re.compile(rb"""%b["']?\s*(?:[\w\[\]]+ )?[:=]""" % re.escape(name.rpartition(".")[2].encode()))
+    files = [path for path in files if defining.search(reading.context.sources.source(path))]
+    if len(files) > _MAX_FILES:
+        files = [path for path in files if "/" not in path]
+    files += [it for it in reading.setting.nearby if it in reading.listing.files and can_hold_values(it)]
+    found = ((path, it) for path in dict.fromkeys(files) for it in _values(path, reading))
+    return [(path, it) for path, it in found if f".{it.key}".endswith(f".{name}")]
+
+
+@lru_cache(maxsize=1 << 16)
+def holds_values(path: str) -> bool:
+    return can_hold_values(path) and not is_sideline(path) and not _GENERATED.search(path)
+
+
+def _values(path: str, reading: Reading) -> list[Value]:
+    with suppress(UnreadableError, FormatError):
+        return values_in(reading.context, path)
+    return []
+
+
+def _stem(word: str) -> str:
+    return re.sub(r"(?:ies|ied|y|es|e|s|ed|ing)$", "", word.lower())

@@ -1,0 +1,45 @@
+"""Words that the code has, though it defines nothing by them: variables, keys, tools, outputs."""
+
+import re
+from itertools import islice
+
+from dimag.code import words
+from dimag.evidence.placed import placed
+from dimag.instructions.detail import Reference, Topic
+from dimag.instructions.path_lookup import MADE_UP
+from dimag.instructions.reading import Reading
+from dimag.model.evidence import Evidence
+
+_SHAPES = re.compile(
+    r"""["'](?P<text>[^"'`]{4,80})["']"""
+    r"|(?:export )?\$?\{?(?P<key>[A-Za-z_][\w.-]*)\}?(?:=\S*|: .*)"
+    r"|[$@]?\{?(?:[A-Za-z_]\w*(?:\.|::))*(?P<name>[A-Za-z_]\w*)\}?!?\(.*\)"
+    r"|\$\{?(?P<variable>[A-Za-z_]\w*)\}?"
+    r"|(?:\./)?(?P<word>[\w./~@:-]+)"
+)
+_MAX_FILES = 5
+_SHORTEST = 4
+
+
+def word_in(span: str) -> str | None:
+    """What to look for in the code."""
+    shape = _SHAPES.fullmatch(span)
+    word = next(filter(None, shape.groups())).rstrip("/:") if shape else ""
+    if re.fullmatch(r"[a-z_]\w*(?:\.[a-z_]\w*)+", word) and "_" in word.rpartition(".")[2]:
+        word = word.rpartition(".")[2]  # A key within a table, or an attribute.
+    is_telling = len(word) >= _SHORTEST and re.search("[A-Za-z]{2}", word) and word[0] != "-"
+    return word if is_telling and not MADE_UP.search(word) and "://" not in word else None
+
+
+def reference(span: str, reading: Reading, place: str = "") -> Reference | None:
+    word = word_in(span)
+    return in_use(word, span, Topic.WORD, reading, place) if word else None
+
+
+def in_use(word: str, label: str, topic: Topic, reading: Reading, place: str = "") -> Reference | None:
+    def look() -> tuple[str, ...]:
+        found = words.uses(reading.context.sources, word, place)
+        return tuple(path for path, _ in islice(found, _MAX_FILES))
+
+    files = reading.context.shared(("uses", word, place), look)
+    return Reference(topic, Evidence("USES", placed(place, word), label), files) if files else None

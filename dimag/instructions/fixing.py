@@ -1,0 +1,67 @@
+"""`dim lint --fix`: rewriting details that have one right answer, and no other byte."""
+
+from dimag.model.text import unified_diff
+import difflib
+import os
+import re
+from collections.abc import Sequence
+
+from dimag import disk
+from dimag.instructions.lint import LintFinding, LintReport
+from dimag.markdown.files import Source
+from dimag.model.decoding import decode, text_of
+from dimag.model.errors import DimError
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_HARMLESS = re.compile(r"[^`<>|\r\n\0-\x1f]+")
+
+
+def fix(report: LintReport, sources: Sequence[Source], *, write: bool) -> LintReport:
+    """With `write`, the findings that it mends move to `fixed`."""
+    fixed: list[LintFinding] = []
+    diff = ""
+    for source in sources:
+        findings = [it for it in report.findings if it.file == source.path and it.fix]
+        if not findings:
+            continue
+        content = source.file.read_bytes()
+        if text_of(content, source.path) != source.text:
+            raise DimError(f"{source.path} changed while it was checked", "Run `dim lint` again.")
+        before, encoding = decode(content)
+        after, done = _rewritten(before, findings, encoding)
+        mark = content[: len(content) - len(before.encode(encoding))]
+        if write and done:
+            disk.replace(source.file, mark + after.encode(encoding))
+        diff += unified_diff(source.path, before, after)
+        fixed += done
+    if not write:
+        return report._replace(diff=diff)
+    left = [it for it in report.findings if it not in fixed]
+    return report._replace(findings=left, fixed=fixed, diff=diff)
+
+
+def _rewritten(text: str, findings: list[LintFinding], encoding: str) -> tuple[str, list[LintFinding]]:
+    lines, done = _LINE.findall(text), []
+    for finding in reversed(findings):
+        old, new = _differing(finding.text, finding.fix or "")
+        at = finding.written.rfind(old)
+        if at < 0 or not _HARMLESS.fullmatch(new) or new.encode(encoding, "ignore").decode(encoding) != new:
+            continue
+        # The words may have been wrapped, so the part to change can be on a later line.
+        breaks, start = finding.written.count("\n", 0, at), finding.written.rfind("\n", 0, at) + 1
+        number = finding.line - 1 + breaks
+        line = lines[number]
+        column = line.startswith("\ufeff") + at - start + (0 if breaks else finding.column - 1)
+        if line.startswith(old, column):
+            lines[number] = line[:column] + new + line[column + len(old) :]
+            done.insert(0, finding)
+    return "".join(lines), done
+
+
+def _differing(old: str, new: str) -> tuple[str, str]:
+    """The words that differ, so that markup between the others stays."""
+    olds, news = old.split(" "), new.split(" ")
+    if len(olds) != len(news) or len(olds) == 1:
+        return old, new
+    changed = [pair for pair in zip(olds, news, strict=True) if pair[0] != pair[1]]
+    return changed[0] if len(changed) == 1 else (old, new)

@@ -1,0 +1,124 @@
+"""`dim lint`: the statements of instruction files that have gone false."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from dimag.evidence.context import CheckContext
+from dimag.git.worktree import UnstagedSnapshot
+from dimag.instructions.analyses import FileProgress, analyses
+from dimag.instructions.results import Analysis, Judged, Verdict
+from dimag.markdown.files import Source
+from dimag.model.text import count, only_if
+from dimag.model.values import Oid
+from dimag.session import Session
+from dimag.store.refs import MEMORIES
+
+
+class LintFinding(NamedTuple):
+    file: str
+    line: int
+    column: int
+    level: Verdict
+    kind: str
+    text: str
+    message: str
+    commit: Oid | None = None
+    """The one that made it false."""
+    fix: str | None = None
+    """What `text` should be, if there is one right answer."""
+    written: str = ""
+    """The very characters that have `text`, with any emphasis."""
+
+
+class LintReport(NamedTuple):
+    files: list[str]
+    statements: int
+    checked: int
+    """The statements that have details that dim can check."""
+    findings: list[LintFinding]
+    notes: list[str]
+    """What could not be known here."""
+    fixed: Sequence[LintFinding] = ()
+    diff: str = ""
+
+    def number(self, level: Verdict) -> int:
+        return sum(finding.level is level for finding in self.findings)
+
+    @property
+    def verdict(self) -> str:
+        stale, missing = self.number(Verdict.STALE), self.number(Verdict.MISSING)
+        fixable = sum(bool(it.fix) for it in self.findings if it.level is Verdict.STALE)
+        share = {1: "", 2: "both "}.get(stale, "all ") if fixable == stale else f"{fixable} "
+        return (
+            f"{count(self.statements, 'statement')}, {self.checked} with details that dim can check: "
+            + (f"{stale} stale" if stale else "none stale" + only_if(missing, f", {missing} missing"))
+            + only_if(fixable, f", {share}fixable with `dim lint --fix`")
+            + "."
+        )
+
+    def exit_code(self, *, strict: bool = False) -> int:
+        return 2 if self.number(Verdict.STALE) else 3 if strict and self.findings else 0
+
+
+def lint(
+    session: Session, sources: Sequence[Source], base: str | None, progress: FileProgress | None
+) -> LintReport:
+    work_tree = UnstagedSnapshot(session.repo)
+    today = CheckContext(work_tree, session.gate)
+    branch = None
+    if base is not None:
+        from dimag.instructions.branch import Branch
+
+        branch = Branch(base, today)
+    found = analyses(sources, work_tree, today, progress)
+    findings = []
+    for source, analysis in zip(sources, found, strict=True):
+        wrong = (it for group in analysis.details.values() for it in group if it.verdict is not Verdict.HOLDS)
+        findings += _once_each(source.path, [it for it in wrong if not branch or branch.caused(it)])
+    if MEMORIES in session.repo.refs:
+        from dimag.instructions.stored import stale_memories
+
+        findings += stale_memories(session, sources, today, branch)
+    order = {source.path: number for number, source in enumerate(sources)}
+    return LintReport(
+        list(order),
+        sum(analysis.statements for analysis in found),
+        sum(len(analysis.details) for analysis in found),
+        sorted(findings, key=lambda it: (order[it.file], it.line, it.column)),
+        list(_notes(found, session)),
+    )
+
+
+def _once_each(file: str, wrong: list[Judged]) -> Iterator[LintFinding]:
+    """One finding for the same words, and none for what only follows from a path that is gone."""
+    taken: list[tuple[int, range]] = []
+    gone = {(it.spots[0][0], it.evidence.payload) for it in wrong if it.evidence and it.topic == "path"}
+    for it in sorted(wrong, key=lambda it: it.verdict is not Verdict.STALE):
+        places = it.evidence.traits.reads(it.evidence.payload) if it.evidence else []
+        for line, column, written in it.spots:
+            if it.topic != "path" and any((line, place) in gone for place in places):
+                continue
+            span = range(column, column + max(len(written), 1))
+            if not any(line == at and (column in other or other.start in span) for at, other in taken):
+                taken.append((line, span))
+                fix = it.fix if written else None
+                yield LintFinding(
+                    file, line, column, it.verdict, it.topic, it.text, it.message, it.commit, fix, written
+                )
+
+
+def _notes(found: Sequence[Analysis], session: Session) -> Iterator[str]:
+    if session.context.ancestry.is_cut_off:
+        undated = sum(analysis.undated for analysis in found)
+        yield (
+            "this clone is shallow, so dim cannot know what older lines matched when they were written"
+            + only_if(undated, f"; {undated} reported as missing may be stale")
+            + ". `git fetch --unshallow` brings the history"
+        )
+    elif session.repo.is_partial:
+        yield "this clone is partial, so old files that it has not fetched could not be compared"
+    if names := sum(analysis.unread_names for analysis in found):
+        yield (
+            f"{count(names, 'name')} of functions or types could be checked only as words, as finding "
+            "definitions needs dim's `code` extra. Run `pip install '.[code]'` in your clone of dimag"
+        )

@@ -1,0 +1,62 @@
+"""Where in its file a detail stands."""
+
+import re
+from typing import NamedTuple
+
+from dimag.markdown import prose
+from dimag.markdown.rule import Lines
+
+_IGNORE = re.compile(r"<!--\s*dim:\s*ignore\s*-->", re.I)
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})")
+_GAP = r"(?:[\s*_`>|]|\\\n|[\"'])+"
+
+
+class Spot(NamedTuple):
+    line: int
+    column: int
+    written: str
+    """With its emphasis and line breaks. Empty if only the line is known."""
+
+
+class Page:
+    def __init__(self, text: str) -> None:
+        self._lines = text.split("\n")
+        self._ignored = _ignored(self._lines) if "dim:" in text.lower() else set()
+
+    def spots(self, text: str, lines: Lines) -> list[Spot]:
+        """Each place within the lines that has the text, unless it is silenced."""
+        block = "\n".join(self._lines[lines.first - 1 : lines.last])
+        words = ("[*`\\\\]*".join(map(re.escape, re.findall(r"\w+|.", it))) for it in text.split())
+        whole = rf"(?<![A-Za-z0-9/-])(?<!\w[._]){_GAP.join(words)}(?![A-Za-z0-9/]|[._-]\w)"
+        found = list(re.finditer(whole, block)) or list(re.finditer(re.escape(text), block))
+        # Where it is in backticks, the same word in plain text is only a word.
+        quoted = [it for it in found if block[it.start() - 1 : it.start()] in ("`", "(")]
+        spots = [
+            Spot(
+                lines.first + block.count("\n", 0, it.start()),
+                it.start() - block.rfind("\n", 0, it.start()),
+                it[0],
+            )
+            for it in (quoted if quoted and text.isalpha() else found)
+        ]
+        return [it for it in spots or [Spot(lines.first, 1, "")] if it.line not in self._ignored]
+
+    def is_ignored(self, line: int) -> bool:
+        return line in self._ignored
+
+
+def _ignored(lines: list[str]) -> set[int]:
+    """A mark silences its own line or, where it stands alone, the block that follows."""
+    ignored, fence, is_silencing, has_begun = set(), "", False, False
+    for number, line in enumerate(lines, 1):
+        if not fence and _IGNORE.fullmatch(line.strip()):
+            is_silencing, has_begun = True, False
+            continue
+        if opening := _FENCE.match(line):
+            fence = "" if fence and opening[1].startswith(fence) else fence or opening[1]
+        if not (line.strip() or fence):
+            is_silencing &= not has_begun
+        elif is_silencing or _IGNORE.search(prose.without_spans(line)):
+            ignored.add(number)
+            has_begun = True
+    return ignored

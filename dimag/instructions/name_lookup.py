@@ -1,0 +1,159 @@
+"""Which definition a mention means, if it means one of this repository's."""
+
+import builtins
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from dimag.code.lookup import Defined, defined_in, is_main_code, is_side_code
+from dimag.evidence.context import CheckContext
+from dimag.instructions.mentions import Marking, Mention
+from dimag.instructions.setting import Setting
+from dimag.model.file_roles import is_sideline
+from dimag.model.paths import is_under
+
+_WRITTEN = re.compile(
+    r"(?:(?:async|await|new|class|def|func|fn|struct|trait|type|interface|enum) )*"
+    r"(?P<sign>[@*&.]?)(?P<name>[A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]*)*)"
+    r"(?:<.*>|\[.*\])?(?P<call>!|!?\(.*\)(?: ?(?:->|:)? ?[\w*\[(].*)?)?;?"
+)
+COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]|^_[a-z]{4}")
+_FILE_NAME = re.compile(r".*\.(?:py|[cm]?[jt]sx?|go|rs|md|json|ya?ml|toml|txt|lock|sh|html|css)")
+# Some file defines each of these, but a rule that names one means the language's.
+_STANDARD = frozenset(dir(builtins)).union(
+    "Any Array Box Clone Date Debug Default Display Err Error From List Map Object Ok Option "
+    "Optional Path Promise Record Result Set Some String Union Vec clone expect fetch main panic "
+    "require unwrap".split()
+)
+_STANDARD_OWNERS = frozenset(
+    "Array Date JSON Math Object Promise asyncio console document fmt os process std sys "
+    "window".split()
+)
+_TEST_FILE = re.compile(r"(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+$")
+_RECEIVERS = ("self", "this", "cls", "Self", "crate", "super")
+_MAX_NAMESAKES = 4
+
+
+class Name(NamedTuple):
+    qualifiers: tuple[str, ...]
+    last: str
+    is_called: bool
+    is_member: bool
+
+    @property
+    def is_distinctive(self) -> bool:
+        return bool(self.qualifiers or COMPOUND.search(self.last))
+
+
+def meant(name: Name, mention: Mention, setting: Setting, context: CheckContext) -> Defined | None:
+    is_marked = mention.marking is not Marking.NAME
+    fits = candidates(name, context)
+    # A name in a sample of code that only a test or an example defines is made up.
+    fits = [it for it in fits if is_marked or not is_sideline(it.path)]
+    return _choose(name, fits, setting, is_marked=is_marked)
+
+
+def name_in(mention: Mention) -> Name | None:
+    written = _WRITTEN.fullmatch(mention.text)
+    if not written or _FILE_NAME.fullmatch(mention.text):
+        return None
+    *qualifiers, last = re.split(r"\.|::|#", written["name"])
+    is_called = bool(written["call"]) or written["sign"] == "@"
+    is_member = written["sign"] == "." or qualifiers[-1:] in (["self"], ["this"])
+    name = Name(tuple(it for it in qualifiers if it not in _RECEIVERS), last, is_called, is_member)
+    if (written["sign"] == "." and not is_called) or re.fullmatch(r"__\w+__|.", written["name"]):
+        return None
+    if last in _STANDARD and not name.qualifiers and not is_member:
+        return None
+    if _STANDARD_OWNERS.intersection(qualifiers[:1]):
+        return None
+    if mention.marking is Marking.NAME:
+        # Amid other code, lower-case names are mostly variables and other people's functions.
+        is_telling = re.search(r"[A-Z].*[a-z]|[a-z][A-Z]", written["name"]) and name.is_distinctive
+        return name if is_telling else None
+    return name if name.is_distinctive or is_called or last[0].isupper() else None
+
+
+def candidates(name: Name, context: CheckContext) -> list[Defined]:
+    """Tests and examples are often most of the code, so they are parsed only if they can win."""
+    sources, last = context.sources, name.last
+
+    def among(kind: Callable[[str], bool]) -> list[Defined]:
+        files = (it for it in sources.mentioning([last], kind) if not _is_test_local(name, it))
+        return context.shared(("defined", last, kind), lambda: defined_in(sources, last, files))
+
+    fits = _fitting(name, among(is_main_code))
+    # A call means a function anywhere sooner than a field.
+    is_settled = any(not name.is_called or it.definition.kind != "field" for it in fits)
+    if is_settled or not name.is_distinctive or among(is_main_code):
+        return fits
+    return _fitting(name, among(is_side_code))
+
+
+def _is_test_local(name: Name, path: str) -> bool:
+    is_plain = name.last.islower() and not name.last.startswith(("_", "test"))
+    return is_plain and _TEST_FILE.search(path) is not None
+
+
+def _fitting(name: Name, found: list[Defined]) -> list[Defined]:
+    fits = [it for it in found if _is_qualified_by(name, it)]
+    if name.is_member:
+        fits = [it for it in fits if it.owners]
+    if not name.is_distinctive and not name.is_called:
+        fits = [it for it in fits if not it.owners]
+    if name.is_called:
+        fits = [it for it in fits if it.definition.kind != "field"] or fits * name.is_distinctive
+    elif not name.qualifiers:
+        # A lone `max_size` is an option or a key more often than it is some class's field.
+        fits = [it for it in fits if it.definition.kind != "field" or not name.last.islower()]
+    main = [it for it in fits if not is_sideline(it.path)]
+    fits = [it for it in fits if not _is_test_local(name, it.path)]
+    return main or [it for it in fits if name.is_distinctive and (name.qualifiers or not it.owners)]
+
+
+def _is_qualified_by(name: Name, found: Defined) -> bool:
+    """Each qualifier is its class, a variable named after that, or a module or folder above it."""
+    if not name.qualifiers:
+        return True
+    owners = [_folded(part) for part in found.definition.name.split(".")[:-1]]
+    modules = [_folded(part) for part in found.path.rpartition(".")[0].split("/")]
+    if found.owners and _folded(name.qualifiers[-1]) != owners[-1]:
+        return False
+    # `Server.tool` is a member, and not a function in server.py.
+    if not found.owners and name.qualifiers[-1][0].isupper() and not owners:
+        return False
+    return all(_folded(qualifier) in owners + modules for qualifier in name.qualifiers)
+
+
+def _folded(part: str) -> str:
+    return re.sub(r"[_-]", "", part).lower()
+
+
+def _choose(
+    name: Name, fits: list[Defined], setting: Setting, *, is_marked: bool = True
+) -> Defined | None:
+    """Narrow namesakes down by what the rule says. A guess would raise false alarms later."""
+    tests: list[Callable[[Defined], object]] = [
+        lambda it: name.qualifiers and it.owners[-1:] == [name.qualifiers[-1]],
+        lambda it: it.path in setting.nearby,
+        lambda it: it.owners and it.owners[-1] in setting.words,
+        lambda it: is_under(it.path, setting.source.home),
+        lambda it: any(is_under(it.path, folder) for folder in setting.nearby),
+        lambda it: not it.owners,
+        lambda it: it.path in setting.source.text,
+        lambda it: it.owners and f"`{it.owners[-1]}" in setting.source.text,
+        lambda it: it.definition.kind in ("class", "type"),
+    ]
+    for test in tests:
+        fits = [it for it in fits if test(it)] or fits
+    # A few namesakes of a distinctive name are an interface and what implements it.
+    if len(fits) == 1 or (
+        fits and is_marked and name.is_distinctive and len(fits) <= _MAX_NAMESAKES
+    ):
+        chosen = min(fits, key=lambda it: (it.path.count("/"), it.path, it.definition.line))
+        is_vouched = not chosen.owners or chosen.owners[-1] in setting.source.text
+        is_plain = not (name.qualifiers or name.is_called) and name.last.islower()
+        return chosen if is_vouched or (name.is_distinctive and not is_plain) else None
+    return None
+
+

@@ -1,0 +1,54 @@
+"""One rule, read against the code of one commit."""
+
+import re
+from functools import cached_property
+
+from dimag.evidence import registry
+from dimag.evidence.context import CheckContext
+from dimag.instructions.mentions import Marking, Sentence
+from dimag.instructions.path_lookup import Listing
+from dimag.instructions.setting import Setting
+from dimag.markdown.files import Source
+from dimag.markdown.rule import Form, Lines, Part, Rule
+from dimag.model.evidence import Evidence, Result
+from dimag.model.paths import ROOT
+
+
+class Reading:
+    def __init__(self, rule: Rule, source: Source, context: CheckContext) -> None:
+        self._rule = rule
+        self.source = source
+        self.context = context
+
+    @cached_property
+    def listing(self) -> Listing:
+        return self.context.shared("listing", lambda: Listing(self.context.snapshot.under(ROOT)))
+
+    @cached_property
+    def setting(self) -> Setting:
+        """Paths come first, since they place the rest."""
+        rule, setting, named = self._rule, Setting(self.source), list[str]()
+        above = [*rule.headings, *rule.leads]
+        for title in (it for it in above if it != rule.text):
+            found = self._paths(Sentence(title, Part(title, Form.PROSE, Lines(0, 0))), setting)
+            folders = [path for path in found if path not in self.listing.files]
+            setting = setting._replace(leading=(*folders, *setting.leading))
+            named += found
+        own = (Sentence(it.text, it) for it in rule.parts if it.form in (Form.PROSE, Form.PLACE))
+        nearby = (*(path for it in own for path in self._paths(it, setting)), *named)
+        words = frozenset(re.findall(r"\w+", " ".join((rule.text, *above))))
+        return setting._replace(nearby=nearby, words=words)
+
+    def on(self, context: CheckContext) -> "Reading":
+        return Reading(self._rule, self.source, context)
+
+    def paths_in(self, sentence: Sentence) -> list[str]:
+        return self._paths(sentence, self.setting)
+
+    def holds(self, piece: Evidence) -> bool:
+        key = ("holds", piece.digest)
+        return self.context.shared(key, lambda: registry.check(piece, self.context)).result is Result.PASS
+
+    def _paths(self, sentence: Sentence, setting: Setting) -> list[str]:
+        plain = (it for it in sentence.mentions if it.marking not in (Marking.OPERAND, Marking.NAME))
+        return [found.path for it in plain if (found := self.listing.meant(it, setting))]

@@ -1,0 +1,62 @@
+"""What became of a file's details, as data that can be kept between runs."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from dimag.model.evidence import Evidence
+from dimag.model.values import Json, Oid
+
+
+class Verdict(StrEnum):
+    HOLDS = "holds"
+    STALE = "stale"
+    """It matched the code when it was written, and does not now."""
+    MISSING = "missing"
+    """It has not matched since it was written, though the place for it is there."""
+
+
+class Judged(NamedTuple):
+    """One detail."""
+
+    verdict: Verdict
+    topic: str
+    text: str
+    spots: list[tuple[int, int, str]]
+    """The line, column and very characters of each place that has it."""
+    evidence: Evidence | None = None
+    path: str = ""
+    """Where the code has it, or had it."""
+    name: str = ""
+    message: str = ""
+    fix: str | None = None
+    moved_to: str | None = None
+    baseline: Oid | None = None
+    commit: Oid | None = None
+    """The one that made it false."""
+
+
+class Analysis(NamedTuple):
+    statements: int
+    details: dict[int, list[Judged]]
+    """By the place of each rule among those of the file."""
+    undated: int = 0
+    """Details that do not match, and are older than this clone's history."""
+    unread_names: int = 0
+    """Those that may be definitions, when there is no parser to tell."""
+
+    def to_row(self) -> Json:
+        def row(it: Judged) -> Json:
+            piece = it.evidence
+            written = piece and {name: getattr(piece, name) for name in piece.__slots__}
+            return it._asdict() | {"evidence": written}
+
+        return self._asdict() | {"details": {at: [*map(row, it)] for at, it in self.details.items()}}
+
+    @classmethod
+    def from_row(cls, row: Json) -> "Analysis":
+        def judged(it: Json) -> Judged:
+            piece = it["evidence"] and Evidence(**it["evidence"])
+            return Judged(**it | {"verdict": Verdict(it["verdict"]), "evidence": piece})
+
+        details = {int(at): [*map(judged, it)] for at, it in row["details"].items()}
+        return cls(**row | {"details": details})

@@ -1,0 +1,52 @@
+"""The words of a sentence that read as the name of something, and not as ordinary language."""
+
+import re
+from typing import NamedTuple
+
+from dimag.instructions.mentions import Sentence
+
+COMMON = frozenset(
+    """
+    action actions agent agents api app apps args async auth base bash browser build cache check
+    cli client code command common config console context core crypto data database debug default
+    dev diff doc docs driver email env error errors event events example file files format git
+    github graph html http image images index input install io js json key lib library link lint
+    log logging main make markdown memory model models module net new node open option options os
+    package parser path plugin plugins process project provider proxy python query read registry
+    release request resolve response retry router run runtime schema script sdk security server
+    service session settings shared shell source sql storage store stream string style sync system
+    task template term test testing tests text time toml tool tools type types ui url user util
+    utils uuid validation version watch web workspace xml yaml zip
+    """.split()
+)
+"""Packages and folders go by these too, but a sentence that has one seldom means those."""
+_TERM = re.compile(r"(?<![\w./@-])[A-Za-z][A-Za-z0-9]*(?:[.-][A-Za-z0-9]+)*(?![\w/])", re.ASCII)
+_CUE = re.compile(r"(?i)(?:\b(?:us(?:es?|ing)|with|via|requires?|needs?|on|by|through)|[(+/:·]) ?$")
+_LIST_BEFORE = re.compile(r"(?:[,、]|\band|\bor|&) ?$")
+_LIST_AFTER = re.compile(r" ?(?:[,、)\uff09+/·]|and\b|or\b|$|[.;]$|\(|for\b|[^\x00-\x7f])")
+_LABEL_END = re.compile(r" ?(?:[:\uff1a(,]|[-\u2013—] |$|for\b|is used|v?\d|[^\x00-\x7f])")
+
+
+class Term(NamedTuple):
+    text: str
+    at: int
+    is_listed: bool
+    """It is an item of a list, or the label that a line starts with."""
+
+
+def terms_in(sentence: Sentence) -> list[Term]:
+    found, text = [], sentence.bare
+    words = [it for it in _TERM.finditer(text) if sentence.affirms(it.start())]
+    for word, following in zip(words, [*words[1:], None], strict=False):
+        before, end = text[: word.start()], word.end()
+        is_label = not before.strip() and bool(_LABEL_END.match(text, end))
+        is_item = bool(_LIST_BEFORE.search(before) or _CUE.search(before) or not before[-1:].isascii())
+        is_listed = is_label or (is_item and bool(_LIST_AFTER.match(text, end)))
+        is_capital = word[0][0].isupper() and bool(before.strip())
+        is_odd = bool(re.search(r".[A-Z0-9.-]", word[0]))
+        is_cued = bool(re.search(r"(?i)\b(?:us(?:es?|ing)|with|via) $", before))
+        if is_listed or is_capital or is_odd or is_cued:
+            found.append(Term(word[0], word.start(), is_listed))
+        if following and text[end : following.start()] == " " and (word[0][0] + following[0][0]).isupper():
+            found.append(Term(text[word.start() : following.end()], word.start(), is_label))
+    return found

@@ -1,0 +1,81 @@
+"""What a text says of the things that it names: that they are gone, planned, banned or examples."""
+
+import re
+
+_ABSENCE = re.compile(
+    r"\b(?:removed|deleted|dropped|retired|renamed|moved|replaced|superseded|gone|formerly"
+    r"|previously|no longer|used to (?:be|live|have)|there(?: is| are|'s) no|not exist|n't exist"
+    r"|deprecated|obsolete|(?:migrat|switch)(?:ed|ing) (?:away )?from"
+    r"|(?:not|never|n't) (?:re-?(?:add|create|introduce)|create|add|commit|restore) (?:an? )?`)",
+    re.I,
+)
+_SUCCESSION = re.compile(r"\b(?:replaces|supersedes|replacing|the (?:old|former)|was:?) ", re.I)
+_DESTINATION = re.compile(r"\b(?:to|into|by|with|now|use|see|in|under|from now on) $", re.I)
+_PLANNED = re.compile(
+    r"\b(?:planned|plans? to|not yet|yet to be|in (?:the )?future|coming soon|eventually|(?-i:TODO)"
+    r"|(?:will|to) be (?:added|created|written|implemented|introduced|generated)|will (?:live|hold)"
+    r"|we(?: will|'ll) (?:add|create|introduce|move)|hypothetical)\b",
+    re.I,
+)
+_EXAMPLE = re.compile(
+    r"\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|\bexamples?\W{0,2}:|\b(?:something|names?) like\b"
+    r"|\bsuppose\b|例えば|例[:\uff1a]|例如|\bz\. ?B\.|\bpar exemple\b|\bpor ejemplo\b",
+    re.I,
+)
+_IS_AN_EXAMPLE = re.compile(r"(?i)\b(?:is|are) (?:just |only |merely )?(?:an? )?(?:examples?|placeholders?)\W*$")
+_NEGATION = re.compile(
+    r"\b(?:never|not|no|avoid\w*|without|instead of|rather than|over|nor|banned|forbid\w*|unlike)\b|n['\u2019]t\b|❌",
+    re.I,
+)
+_TURN = re.compile(r"[;→—]| - |\b(?:but|use|prefer)\b(?<!n't use)(?<!not use)(?<!never use)", re.I)
+_CREATION = re.compile(r"(?i)\b(?:creat|generat|add|writ|sav|output|produc|cop[yi]|optional|if\b|new\b)")
+_ASIDE_TITLE = re.compile(
+    r"(?i)\b(?:removed|deleted|deprecated|obsolete|retired|no longer|planned|roadmap|future|upcoming"
+    r"|proposed|changelog|release notes|examples?|samples?|not yet)\b(?![/`-])|^(?:to[ -]?do|ideas|history|before|old)\W*$"
+    r"|\be\.g\.?$|\b(?:for instance|such as)$"
+)
+_BANNING_TITLE = re.compile(r"(?i)\b(?:avoid|never|don['\u2019]?ts?|do not|banned|anti-?patterns?|bad|wrong)\b")
+
+
+def is_aside(sentence: str, at: int) -> bool:
+    """Whether what stands at an offset is called removed, planned or an example."""
+    example, succession = _EXAMPLE.search(sentence), _SUCCESSION.search(sentence)
+    if example and example.end() <= at and not _is_closed(sentence, example.start(), at):
+        return True
+    if succession and 0 <= at - succession.end() < 20:
+        return True
+    if _PLANNED.search(sentence) or _IS_AN_EXAMPLE.search(sentence):
+        return True
+    # In "`a` moved to `b`", only the first is gone.
+    said = _ABSENCE.search(sentence)
+    is_heir = said and said.end() <= at and _DESTINATION.search(sentence[:at])
+    return bool(said) and not is_heir and not _is_closed(sentence, said.start() if said else 0, at)
+
+
+def is_negated(sentence: str, at: int) -> bool:
+    """Whether it is named as something to keep away from, so that its absence is no news."""
+    return any(
+        not _TURN.search(sentence, word.end(), at) and not _is_closed(sentence, word.start(), at)
+        for word in _NEGATION.finditer(sentence, 0, at)
+    )
+
+
+def is_about_making(sentence: str) -> bool:
+    """Whether what it names may well not be there yet."""
+    return _CREATION.search(sentence) is not None
+
+
+def sets_aside(title: str) -> bool:
+    """Whether a heading or lead-in calls what is under it removed, planned or an example."""
+    return _ASIDE_TITLE.search(title) is not None
+
+
+def bans(title: str) -> bool:
+    return _BANNING_TITLE.search(title) is not None
+
+
+def _is_closed(sentence: str, word: int, at: int) -> bool:
+    """Whether the word is in brackets that the offset is outside of."""
+    start = sentence.rfind("(", 0, word + 1)
+    end = sentence.find(")", max(start, 0))
+    return 0 <= start <= word < end and not start < at < end

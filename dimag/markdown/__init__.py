@@ -1,0 +1,1 @@
+"""Reading instruction files as text: finding them, and cutting them into rules."""

@@ -1,0 +1,45 @@
+"""One statement of an instruction file."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Form(Enum):
+    PROSE = auto()
+    COMMAND = auto()
+    CODE = auto()
+    PLACE = auto()
+    """An entry of a drawn tree."""
+
+
+class Lines(NamedTuple):
+    first: int
+    last: int
+
+
+class Part(NamedTuple):
+    """Some of a rule's text, and the lines of the file that it is in."""
+
+    text: str
+    form: Form
+    lines: Lines
+    folder: str = ""
+    """What its paths start from, by a tree's nesting or a `cd`."""
+
+
+@dataclass
+class Rule:
+    text: str
+    line: int
+    headings: tuple[str, ...]
+    leads: tuple[str, ...] = ()
+    """The phrases that introduce the lists that it is in."""
+    parts: list[Part] = field(default_factory=list)
+    is_minor: bool = False
+    """Worth proposing only if it refers to the code."""
+    is_command: bool = False
+    is_outline: bool = False
+    """A heading, a lead-in or the bare entries of a tree: it names things, and says nothing."""
+
+
