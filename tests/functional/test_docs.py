@@ -4,9 +4,10 @@ import re
 import shlex
 
 import pytest
-from support.world import ROOT
+from support.world import ROOT, Repo
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README = ROOT / "README.md"
+PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
 ID = re.compile(r"\b[0-9a-f]{8}\b")
 VARYING = re.compile(r"\b[0-9a-f]{8,64}\b|\d{4}-\d\d-\d\d[ T][\d:.]+Z?")
 
@@ -20,12 +21,17 @@ def having(language):
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
+def test_the_first_example_works_when_pasted(tmp_path, home):
+    (home / ".gitconfig").unlink()
+    empty = tmp_path / "empty"
+    empty.mkdir()
+    said = Repo(empty).sh(blocks(README, "sh")[0], code=2)
+    assert VARYING.sub("…", said) == VARYING.sub("…", blocks(README, "text")[0].strip())
+
+
 @having("console")
 def test_transcripts(repo, page):
-    if page.name == "README.md":
-        repo.sh("git switch -qc discounts")
-        repo.commit({"src/discount.py": "RATE = float(0.9)\n"})
-        repo.sh("git switch -q main; dim init")
+    repo.sh("git config user.name You; git config user.email you@example.com")
     if page.name == "sync.md":
         repo.sh("git init -q --bare ../hub.git; git remote add origin ../hub.git")
         repo.sh("git push -qu origin main")
@@ -41,7 +47,8 @@ def test_transcripts(repo, page):
 @having("sh")
 def test_commands(repo, page):
     repo.commit({"AGENTS.md": "- Always add up prices in `src/money.py`.\n"})
-    for line in "".join(blocks(page, "sh")).splitlines():
+    scripts = blocks(page, "sh")[1:] if page == README else blocks(page, "sh")
+    for line in "".join(scripts).splitlines():
         if line.startswith("dim ") or "bash_source" in line:
             repo.sh(f"bash -ec {shlex.quote(line)}")
 
@@ -54,6 +61,7 @@ def test_python(repo, page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
-    for target, heading in re.findall(r"\]\(([\w./-]+\.md)(?:#([\w-]+))?\)", page.read_text()):
-        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text())
+    for target, heading in re.findall(r"\]\(([\w./-]+\.md)?(?:#([\w-]+))?\)", page.read_text()):
+        linked = (page.parent / (target or page.name)).read_text()
+        headings = re.findall(r"(?m)^#+ (.*)", linked.replace("`", ""))
         assert not heading or heading in [title.lower().replace(" ", "-") for title in headings]
