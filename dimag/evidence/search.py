@@ -16,6 +16,7 @@ from dimag.model.patterns import compile_pattern
 from dimag.model.traits import SEPARATOR
 
 _QUOTED_BYTES = 200
+_MAX_COUNTED = 1_000_000
 _OTHER_SCRIPTS = re.compile(r"\\p\{(?!Latin)[A-Z]\w\w|\\x\{0*[1-9a-fA-F]\w\w")
 
 
@@ -40,6 +41,12 @@ class Query(NamedTuple):
     @property
     def included(self) -> list[str]:
         return [glob for glob in self.globs if not glob.startswith("!")] or [ROOT]
+
+
+class MatchCount(NamedTuple):
+    number: int
+    doubt: str = ""
+    """Why there may be more."""
 
 
 class Searcher:
@@ -96,6 +103,19 @@ class Searcher:
         hits = (hit for path in files for hit in _hits(path, self._read(path), query.regex))
         return list(islice(hits, most))
 
+    def count(self, query: Query) -> MatchCount:
+        """Every match, however many share a line."""
+        try:
+            files = self.matching_files(query, len(self.files(query)))
+        except UnreadableError as error:
+            return MatchCount(0, error.message)
+        matches = (it for path in files for it in _matches(self._read(path), query.regex))
+        number = sum(1 for _ in islice(matches, _MAX_COUNTED))
+        if number == _MAX_COUNTED:
+            return MatchCount(number, "there are too many matches to count")
+        errors = (self._unreadable.get((path, query.regex)) for path in self.files(query))
+        return MatchCount(number, next((error.message for error in errors if error), ""))
+
     def _read(self, path: str) -> Searchable:
         return searchable(self._snapshot.read(path, self._entries[path]), path)
 
@@ -113,14 +133,31 @@ class Searcher:
                 self._unreadable[path, regex] = UnreadableError(problem)
 
 
-def _hits(path: str, file: Searchable, regex: str) -> Iterator[Finding]:
-    pattern, content = compile_pattern(regex), file.content
+def _searched(file: Searchable, regex: str) -> tuple[bytes, int]:
+    """The bytes to search, and the last offset at which a match can start."""
+    content = file.content
     # A file that is UTF-8 but for a stray byte still matches as it is.
-    if file.as_western and pattern.search(file.as_western):
+    if file.as_western and compile_pattern(regex).search(file.as_western):
         content = file.as_western
-    line, counted, at = 1, 0, 0
     # After the last newline there is no further line for `^$` to match.
-    last = len(content) - (content[-1:] in (b"", b"\n"))
+    return content, len(content) - (content[-1:] in (b"", b"\n"))
+
+
+def _matches(file: Searchable, regex: str) -> Iterator[tuple[int, int]]:
+    pattern, (content, last) = compile_pattern(regex), _searched(file, regex)
+    at, previous_end = 0, -1
+    while at <= last and (match := pattern.search(content, at)) and match.start() <= last:
+        start, end = match.span()
+        # As in RE2 itself, an empty match does not count where another has just ended.
+        is_inside_letter = b"\x80" <= content[start : start + 1] < b"\xc0"
+        if end > start or not (start == previous_end or is_inside_letter):
+            yield start, end
+        at, previous_end = max(end, start + 1), end
+
+
+def _hits(path: str, file: Searchable, regex: str) -> Iterator[Finding]:
+    pattern, (content, last) = compile_pattern(regex), _searched(file, regex)
+    line, counted, at = 1, 0, 0
     while at <= last and (match := pattern.search(content, at)) and match.start() <= last:
         start = content.rfind(b"\n", 0, match.start()) + 1
         line, counted = line + content.count(b"\n", counted, start), start

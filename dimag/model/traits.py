@@ -58,7 +58,7 @@ def globs_after_separator(payload: str) -> list[str]:
 
 def paths_before_keys(payload: str) -> list[str]:
     """In `path::key == value` and `path::key == path::key`."""
-    other = re.search(r"\s(?:[=!<>]=|[<>])\s+([^\s\"':]*[./][^\s\"':]*)::\S", payload)
+    other = re.search(r"\s(?:[=!<>]=|[<>]|has)\s+([^\s\"':]*(?:[./][^\s\"':]*|file))::\S", payload)
     return [payload.partition("::")[0], *([other[1]] if other else [])]
 
 
