@@ -6,7 +6,7 @@ from dimag.evidence.counting import Quota, counted_paths
 from dimag.evidence.protocol import EvidenceType, Prepared
 from dimag.evidence.regex_evidence import RegexEvidence, blind_spots, followed, inputs_of
 from dimag.evidence.search import MatchCount, Query, Searcher
-from dimag.model.evidence import HISTORY, MAX_FINDINGS, Evidence, Finding, Outcome, Result
+from dimag.model.evidence import HISTORY, MAX_FINDINGS, Evidence, Finding, Input, Outcome, Result
 from dimag.model.paths import ROOT, alternatives, fixed_part, is_glob, join_globs
 from dimag.model.text import count, only_if
 from dimag.model.traits import SEPARATOR
@@ -37,7 +37,7 @@ class Count(EvidenceType):
     def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
         quota = Quota.parse(evidence.payload)
         if not (unseen := _unseen(quota, context)):
-            return _judged(quota, context)._replace(inputs=inputs_of(quota.query, context))
+            return _judged(quota, context)._replace(inputs=_inputs(quota, context))
         outcome = _judged(_followed(quota, context), context)
         reasons = [renames.describe(gone) for gone in unseen]
         if outcome.result is not Result.FAIL:
@@ -89,6 +89,13 @@ def _unseen(quota: Quota, context: CheckContext) -> list[Finding]:
         if moved or _is_out_of_place(glob, quota, context):
             gone += [glob] if not moved or renames.renamed(glob, context) else moved
     return [renames.missing(glob, context) for glob in gone]
+
+
+def _inputs(quota: Quota, context: CheckContext) -> tuple[Input, ...]:
+    """A folder can move though nothing in it fits the glob, so one of its files is watched."""
+    folders = {fixed_part(it) for glob in quota.query.included for it in alternatives(glob)}
+    firsts = (next(iter(context.snapshot.under(it)), None) for it in sorted(folders - {ROOT}))
+    return (*inputs_of(quota.query, context), *(Input.content(it) for it in firsts if it))
 
 
 def _followed(quota: Quota, context: CheckContext) -> Quota:
