@@ -1,17 +1,19 @@
 """Following a task through history, to the name that it has now."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
 
 from dimag.evidence.context import CheckContext
 from dimag.git import changes, trees
+from dimag.git.objects import Objects
 from dimag.git.snapshot import CommitSnapshot
-from dimag.manifests.files import ManifestFiles
+from dimag.manifests.files import MAX_BYTES, ManifestFiles
 from dimag.manifests.tasks.readers import search_for
 from dimag.manifests.tasks.search import TaskSearch
 from dimag.model.errors import FormatError, UnreadableError
-from dimag.model.paths import is_glob
+from dimag.model.paths import is_glob, is_under
 from dimag.model.values import Oid
 
 _MAX_HOPS = 8
@@ -51,10 +53,9 @@ def _steps(name: str, now: TaskSearch, context: CheckContext) -> Iterator[tuple[
     """The commits before and after each change that may have taken the name away.
 
     Uncommitted edits come first. Listing a whole commit is slow, so a change is left out if
-    its file did not have the name's last word.
+    nothing that it removed has the name's last word.
     """
-    repo, tip = context.repo, context.snapshot.commit
-    if not tip:
+    if not (tip := context.snapshot.commit):
         return
     yield tip, None
     word = name.rpartition(":")[2].encode(errors="replace")
@@ -62,23 +63,38 @@ def _steps(name: str, now: TaskSearch, context: CheckContext) -> Iterator[tuple[
     homes = {now.home, *(task.path for task in now.tasks.values())}
     folders = [it for it in places if it != now.folder and not context.snapshot.has_file(it)]
     for path in [*(it for it in places if it in homes), *folders][:_MAX_PATHS]:
-        for parent, commit, entry in _changes(path, tip, context):
-            if not entry.is_file or word in repo.objects.read(entry.oid):
+        for parent, commit, removed in _changes(path, tip, context):
+            if word in removed:
                 yield parent, commit
 
 
-def _changes(path: str, tip: Oid, context: CheckContext) -> list[tuple[Oid, Oid, trees.Entry]]:
-    """Each recent commit that changed a path, after its parent, with what the parent had there."""
+def _changes(path: str, tip: Oid, context: CheckContext) -> list[tuple[Oid, Oid, bytes]]:
+    """Each recent commit that changed a path, after its parent, with what it removed there."""
 
-    def listed() -> Iterator[tuple[Oid, Oid, trees.Entry]]:
+    def listed() -> Iterator[tuple[Oid, Oid, bytes]]:
         objects = context.repo.objects
         for commit in changes.last_changes(context.repo, tip, path, _RECENT_CHANGES):
             with suppress(UnreadableError):  # A shallow clone lacks its oldest commit's parent.
                 if parent := trees.first_parent(objects, commit):
-                    if entry := trees.find(objects, trees.tree_of(objects, parent), path):
-                        yield parent, commit, entry
+                    yield parent, commit, b"\n".join(_removed(objects, parent, commit, path))
 
     return context.shared(("task changes", path), lambda: list(listed()))
+
+
+def _removed(objects: Objects, parent: Oid, commit: Oid, place: str) -> Iterator[bytes]:
+    """The names of the files that went, and the lines that went from the others."""
+
+    def lines(entry: trees.Entry) -> set[bytes]:
+        is_small = entry.is_file and objects.size(entry.oid) <= MAX_BYTES
+        return set(objects.read(entry.oid).splitlines()) if is_small else set()
+
+    def matters(path: str) -> bool:
+        return is_under(path, place) or is_under(place, path)
+
+    tops = trees.tree_of(objects, parent), trees.tree_of(objects, commit)
+    for path, old, new in trees.differences(objects, *tops, matters):
+        if old and is_under(path, place):
+            yield from lines(old) - lines(new) if new else [os.fsencode(path), *lines(old)]
 
 
 def _arrival(name: str, before: TaskSearch, after: TaskSearch) -> str | None:

@@ -47,4 +47,5 @@ def look_up(files: ManifestFiles, command: str, folder: str) -> Lookup:
         raise UnreadableError(error.message, error.hint) from None
     search = next((it for it in searches if not it.found), searches[0])
     search.require_verdict()
-    return Lookup(search.found, tuple(search.files_read), tuple(search.tasks))
+    has_files = search.tasks or search.home in search.files_read
+    return Lookup(search.found, tuple(search.files_read) if has_files else (), tuple(search.tasks))

@@ -24,7 +24,7 @@ _PLACEHOLDER = re.compile(r"[\0$<>`]|^$")
 _INTERPRETER = re.compile(r"python[\d.]*|node|sh|bash")
 _CHOOSE_A_PLACE = {OptionRole.FOLDER, OptionRole.FILE, OptionRole.PACKAGE}
 _CHOOSE_A_PLACE |= {OptionRole.EVERY, OptionRole.TOP, OptionRole.ENVIRONMENT}
-_MAX_WORDS = 200
+_MAX_WORDS = 100
 _EXAMPLES = "Write a runner and its task, such as TASK:make lint or TASK:npm run build."
 
 
@@ -56,7 +56,7 @@ def respelled(line: str, old: TaskRequest, name: str) -> tuple[str, str] | None:
 
 
 def requests(words: Sequence[str]) -> list[TaskRequest]:
-    words = _without_settings(words[:_MAX_WORDS])
+    words = _without_settings(words) if len(words) <= _MAX_WORDS else []
     if words and words[0] not in PROGRAMS and _is_program(words[0]):
         return [TaskRequest("entry_points", "", words[0], (words[0],), is_sure=False)]
     return list(_of_runner(words))

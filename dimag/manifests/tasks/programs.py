@@ -290,8 +290,9 @@ PROGRAMS: dict[str, ProgramSyntax] = {
     ),
     "sudo": _wrapper("-u --user -g --group"),
     "env": _wrapper("-u --unset", folder="-C --chdir"),
+    "corepack": ProgramSyntax(operands=Operands.FETCHED_COMMAND),
     "nice": _wrapper("-n"),
-    **dict.fromkeys(("time", "exec", "nohup", "corepack", "cross-env"), _wrapper()),
+    **dict.fromkeys(("time", "exec", "nohup", "cross-env"), _wrapper()),
 }
 CARGO_RUN = ProgramSyntax(
     "cargo_binaries",

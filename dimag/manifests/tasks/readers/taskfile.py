@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dimag.manifests.tasks.documents import from_yaml, table_at, text_at, texts_at
+from dimag.manifests.tasks.documents import from_toml, from_yaml, table_at, text_at, texts_at
 from dimag.manifests.tasks.search import TaskSearch, fits, folder_of, join
 
 _FILES = tuple(
@@ -24,6 +24,11 @@ class _Inclusion(NamedTuple):
 def read(search: TaskSearch) -> None:
     if path := search.start("task", _FILES):
         _take(search, path, _Inclusion([""], [], ()))
+    elif path := search.nearest(["pyproject.toml"]):
+        # The program of taskipy is called `task` too.
+        if tasks := table_at(search.read(path, from_toml), "tool", "taskipy", "tasks"):
+            search.home = path
+            search.define_all(tasks, path)
 
 
 def _take(search: TaskSearch, path: str, inclusion: _Inclusion) -> None:

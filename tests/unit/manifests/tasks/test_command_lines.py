@@ -29,6 +29,8 @@ LINES = {
     "pnpm --filter web test -r": ["pnpm", "pnpm --filter web test"],
     "pnpm -r build": ["pnpm", "pnpm -r build"],
     "pnpm exec tsc": ["pnpm"],
+    "corepack enable": [],
+    "corepack pnpm install": ["pnpm"],
     "yarn": ["yarn"],
     "yarn make": ["yarn", "yarn make"],
     "yarn global add x": [],
@@ -83,6 +85,10 @@ def test_only_some_words_are_sure_to_be_tasks():
     ]
     lines = ["make x", "npm run x", "pnpm test", "uv run x", "cargo x", "x"]
     assert [invocations(line.split())[-1].is_sure for line in lines] == [True] * 3 + [False] * 3
+
+
+def test_endless_wrappers_end():
+    assert invocations(["sudo"] * 5000) == []
 
 
 def test_task_files():

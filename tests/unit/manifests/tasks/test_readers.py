@@ -92,6 +92,12 @@ CASES = {
         "task cmds, task build, task no, task own, task flat:fmt",
         "task far:x, loop :: task x",
     ),
+    "taskipy": (
+        {"pyproject.toml": "[tool.taskipy.tasks]\nlint = 'x'\n"},
+        "uv run task lint",
+        "uv run task test",
+        "",
+    ),
     "node": (
         {
             "package.json": package(
@@ -128,7 +134,7 @@ CASES = {
             "web/.mise.toml": "[task_config]\nincludes = ['tasks.toml']\n",
             "web/tasks.toml": "dev = 'x'",
         },
-        "mise run lint, mise l, mise run test:unit, mise run u, mise run --cd web dev, "
+        "mise lint, mise run l, mise run test:unit, mise run u, mise run --cd web dev, "
         "web :: mise run lint",
         "mise run dev, mise run plain",
         "",
