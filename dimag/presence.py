@@ -90,9 +90,7 @@ class RuleFiles:
         sources = list(files.with_imports(real, self._repo, set())) if real else []
         if real and not sources:
             return [_RuleFile(path, [], "", {})]
-        return [
-            _RuleFile(it.path, it.text.split("\n"), *self._cut(it)) for it in sources
-        ]
+        return [_RuleFile(it.path, it.text.split("\n"), *self._cut(it)) for it in sources]
 
     def _cut(self, source: Source) -> tuple[str, dict[str, int]]:
         def cut() -> Json:
@@ -106,7 +104,9 @@ class RuleFiles:
                     lines.setdefault(identity(text), rule.line)
             return [_letters(source.text), lines]
 
-        letters, lines = self._cache.derived(("rules", source.path), digest(__version__, source.text), cut)
+        letters, lines = self._cache.derived(
+            ("rules", source.path), digest(__version__, source.text), cut
+        )
         return letters, lines
 
 
@@ -126,7 +126,9 @@ def _moot(memory: Memory, file: _RuleFile) -> frozenset[str]:
     return frozenset(
         piece.digest
         for piece in memory.evidence
-        if piece.label and piece.label not in memory.claim and _letters(piece.label) not in file.letters
+        if piece.label
+        and piece.label not in memory.claim
+        and _letters(piece.label) not in file.letters
     )
 
 

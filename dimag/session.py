@@ -1,11 +1,9 @@
 """One worktree with its memories, results and approvals: what every use case starts from."""
 
-from dataclasses import replace
-from dimag.model.imported import Presence
-from dimag.model.memory import Basis
 import os
 import time
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,7 +15,8 @@ from dimag.model import lifecycle
 from dimag.model.check_state import CheckState, EvidenceState, on_this_code
 from dimag.model.errors import DimError
 from dimag.model.evidence import Evidence
-from dimag.model.memory import Memory, Status
+from dimag.model.imported import Presence
+from dimag.model.memory import Basis, Memory, Status
 from dimag.model.values import MemoryId, format_time
 from dimag.store.check_store import CheckStore
 from dimag.store.database import Warn
@@ -30,8 +29,8 @@ from dimag.trust.ledger import Ledger
 
 if TYPE_CHECKING:
     from dimag.model.document import Stamp
-    from dimag.store.document_store import DocumentStore
     from dimag.presence import RuleFiles
+    from dimag.store.document_store import DocumentStore
 
 _EVERYWHERE = Presence()
 
@@ -63,7 +62,10 @@ class Assessed(NamedTuple):
 
     @property
     def why_stale(self) -> str:
-        reasons = (f"`{piece.command}` fails" if piece.is_command else known.cause for piece, known in self.failures)
+        reasons = (
+            f"`{piece.command}` fails" if piece.is_command else known.cause
+            for piece, known in self.failures
+        )
         return "; ".join(dict.fromkeys(reasons))
 
 
@@ -171,7 +173,11 @@ class Session:
         for memory in memories:
             state, presence = states[memory.id], self.presence(memory)
             judged = self.in_force(memory) if presence.moot and not memory.refuted else memory
-            status, confidence, _ = lifecycle.assess(judged, state, self.now, applies=presence.applies)
+            status, confidence, _ = lifecycle.assess(
+                judged, state, self.now, applies=presence.applies
+            )
             failures = lifecycle.failing(judged, state) if status is Status.STALE else []
-            assessed.append(Assessed(memory, status, confidence, state, failures, presence=presence))
+            assessed.append(
+                Assessed(memory, status, confidence, state, failures, presence=presence)
+            )
         return assessed

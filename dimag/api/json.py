@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from dimag.model.imported import Presence
-from dimag.model.lifecycle import label
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from dimag.model.evidence import Evidence, Finding, Outcome
+from dimag.model.imported import Presence
+from dimag.model.lifecycle import label
 from dimag.model.memory import Memory, Status
 from dimag.model.values import Json, format_time
 
 if TYPE_CHECKING:
-    from dimag.instructions.lint import LintFinding, LintReport
     from dimag.git.changes import Commit
     from dimag.install.overview import Overview
+    from dimag.instructions.lint import LintFinding, LintReport
     from dimag.model.history import SharedResult
     from dimag.recall.brief import Brief
     from dimag.recall.timeline import Event
@@ -174,7 +174,12 @@ def of_item(item: Item) -> Object:
             for piece, r in item.assessed.failures
         ]
         place = item.assessed.presence.place_of() or None
-        return found | {"type": "follow-up", "memory": item.memory.id, "failed": failed, "place": place}
+        return found | {
+            "type": "follow-up",
+            "memory": item.memory.id,
+            "failed": failed,
+            "place": place,
+        }
     if isinstance(item, Retired):
         return found | {"type": "left", "memory": item.memory.id}
     if isinstance(item, Rival):
@@ -201,7 +206,10 @@ def of_lint(report: LintReport) -> Object:
     from dimag.instructions.results import Verdict
 
     def listed(findings: Sequence[LintFinding]) -> list[Object]:
-        return [{key: value for key, value in it._asdict().items() if key != "written"} for it in findings]
+        return [
+            {key: value for key, value in it._asdict().items() if key != "written"}
+            for it in findings
+        ]
 
     summary = {
         "files": len(report.files),
@@ -213,7 +221,9 @@ def of_lint(report: LintReport) -> Object:
         "fixed": len(report.fixed),
     }
     found = {"findings": listed(report.findings), "fixed": listed(report.fixed)}
-    return versioned(summary=summary, **found, files=report.files, notes=report.notes, diff=report.diff)
+    return versioned(
+        summary=summary, **found, files=report.files, notes=report.notes, diff=report.diff
+    )
 
 
 def of_event(event: Event) -> Object:

@@ -15,9 +15,6 @@ from dimag.sync.absorb import absorb
 from dimag.trust.ledger import Answer, Record
 
 if TYPE_CHECKING:
-    from dimag.instructions.analyses import FileProgress
-    from dimag.instructions.lint import LintReport
-    from dimag.markdown.files import Source
     from dimag.edit.editing import Written
     from dimag.importers.markdown import ImportedMarkdown
     from dimag.importers.records import Imported
@@ -26,6 +23,9 @@ if TYPE_CHECKING:
     from dimag.install.doctor import Diagnosis
     from dimag.install.enable import Initialised
     from dimag.install.overview import Overview
+    from dimag.instructions.analyses import FileProgress
+    from dimag.instructions.lint import LintReport
+    from dimag.markdown.files import Source
     from dimag.model.history import SharedResult
     from dimag.recall.brief import Brief
     from dimag.recall.timeline import Event
@@ -386,10 +386,20 @@ class Project:
 
         with self._open() as session:
             proposals = ranking.best_first(session, queue.proposals(session))
-            return [*queue.follow_ups(session), *queue.rivals(session), *queue.retired(session), *proposals]
+            return [
+                *queue.follow_ups(session),
+                *queue.rivals(session),
+                *queue.retired(session),
+                *proposals,
+            ]
 
     def approve(
-        self, item_id: str, *, verified: bool = False, force: bool = False, source: str | None = None
+        self,
+        item_id: str,
+        *,
+        verified: bool = False,
+        force: bool = False,
+        source: str | None = None,
     ) -> list[Item]:
         """Answer one item with yes, or with "all" every proposal. Returns what was answered.
 
@@ -588,7 +598,7 @@ def _listed(items: Sequence[T]) -> list[T]:
     """A lone string would otherwise be taken letter by letter."""
     if isinstance(items, str | int | os.PathLike):
         items = [items] if items != "" else []  # type: ignore[list-item]
-    return [os.fspath(it) if isinstance(it, os.PathLike) else it for it in items]  # type: ignore[misc]
+    return [os.fspath(it) if isinstance(it, os.PathLike) else it for it in items]
 
 
 def _screen(texts: list[str | None], force: bool) -> None:

@@ -1,12 +1,12 @@
 """`dim check`."""
 
-from dimag.cli.github import annotate
 import re
 
 import click
 
 from dimag.api import Assessed, Outcome, Status, json
 from dimag.cli import views
+from dimag.cli.github import annotate
 from dimag.cli.options import json_option, project, strict_option, trust_file_option
 from dimag.cli.terminal import say, say_json
 from dimag.model.text import only_if, visible

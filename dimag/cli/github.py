@@ -12,5 +12,3 @@ def annotate(level: str, message: str, **properties: str) -> None:
 
     listed = ",".join(f"{key}={escape(value, _IN_PROPERTIES)}" for key, value in properties.items())
     say(f"::{level} {listed}::{escape(message, _IN_MESSAGES)}")
-
-

@@ -21,15 +21,25 @@ _COLOURS = {Verdict.STALE: "red", Verdict.MISSING: "yellow"}
 
 
 @click.command()
-@click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(exists=True, dir_okay=False))
+@click.argument(
+    "files", metavar="[FILE]...", nargs=-1, type=click.Path(exists=True, dir_okay=False)
+)
 @click.option("--fix", is_flag=True, help="Rewrite the details that have one right answer.")
 @click.option("--diff", is_flag=True, help="Show what --fix would change, and write nothing.")
 @click.option("--base", metavar="REV", help="Only what this branch has caused since it left REV.")
 @click.option("--strict", is_flag=True, help="Exit 3 if something is missing.")
-@click.option("--format", "style", type=click.Choice(["text", "json", "github", "sarif"]), default="text")
+@click.option(
+    "--format", "style", type=click.Choice(["text", "json", "github", "sarif"]), default="text"
+)
 @json_option
 def lint(
-    files: tuple[str, ...], fix: bool, diff: bool, base: str | None, strict: bool, style: str, as_json: bool
+    files: tuple[str, ...],
+    fix: bool,
+    diff: bool,
+    base: str | None,
+    strict: bool,
+    style: str,
+    as_json: bool,
 ) -> int:
     """Find the statements that have gone false.
 
@@ -88,7 +98,11 @@ def _sarif(report: LintReport) -> json.Object:
         "columnKind": "unicodeCodePoints",
         "results": [_result(finding) for finding in report.findings],
     }
-    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    return {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [run],
+    }
 
 
 def _result(finding: LintFinding) -> json.Object:
@@ -104,5 +118,7 @@ def _result(finding: LintFinding) -> json.Object:
     }
     if finding.fix and is_as_written:
         change = {"deletedRegion": region, "insertedContent": {"text": finding.fix}}
-        result["fixes"] = [{"artifactChanges": [{"artifactLocation": file, "replacements": [change]}]}]
+        result["fixes"] = [
+            {"artifactChanges": [{"artifactLocation": file, "replacements": [change]}]}
+        ]
     return result

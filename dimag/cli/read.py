@@ -1,6 +1,5 @@
 """`dim list` and `dim show`."""
 
-from dimag.model.memory import Basis
 import click
 
 from dimag.api import Assessed, Kind, Status, json
@@ -8,6 +7,7 @@ from dimag.cli import views
 from dimag.cli.options import id_argument, json_option, kind_option, project
 from dimag.cli.terminal import say, say_json
 from dimag.model.history import SharedResult
+from dimag.model.memory import Basis
 from dimag.model.text import only_if
 from dimag.model.traits import Tier
 from dimag.model.values import short

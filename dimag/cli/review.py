@@ -1,7 +1,7 @@
 """`dim review`."""
 
 from itertools import groupby
-from dimag.review.queue import Retired
+
 import click
 
 from dimag.api import json
@@ -10,7 +10,7 @@ from dimag.cli.options import force_option, json_option, project
 from dimag.cli.terminal import say
 from dimag.model.text import count, only_if
 from dimag.model.values import short
-from dimag.review.queue import FollowUp, Item, Proposal, Rival
+from dimag.review.queue import FollowUp, Item, Proposal, Retired, Rival
 
 _which = click.argument("item_id", metavar="ID|all|left", required=False)
 _source = click.option("--source", metavar="FILE", help="Only the rules of this file.")
@@ -78,7 +78,10 @@ def approve(item_id: str | None, source: str | None, verified: bool, force: bool
       dim review approve all --verified
       dim review approve --source AGENTS.md
     """
-    _confirm(project().approve(_or_all(item_id, source), verified=verified, force=force, source=source), approved=True)
+    _confirm(
+        project().approve(_or_all(item_id, source), verified=verified, force=force, source=source),
+        approved=True,
+    )
 
 
 @review.command()

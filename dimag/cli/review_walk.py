@@ -1,9 +1,7 @@
 """Walking the review queue on a terminal."""
 
-import shlex
-from dimag.model.text import count
-from dimag.review.queue import Retired, file_of
 import json
+import shlex
 import sys
 from collections.abc import Callable
 
@@ -14,9 +12,9 @@ from dimag.cli import terminal, views
 from dimag.cli.terminal import say
 from dimag.cli.write import confirm
 from dimag.edit.reanchoring import OutdatedClaimError
-from dimag.model.text import only_if
+from dimag.model.text import count, only_if
 from dimag.model.values import Json, short
-from dimag.review.queue import FollowUp, Item, Proposal, Rival
+from dimag.review.queue import FollowUp, Item, Proposal, Retired, Rival, file_of
 
 # For each key, its label and what it does. An action tells whether the item is settled.
 _Actions = dict[str, tuple[str, Callable[[], object]]]
@@ -33,7 +31,10 @@ def introduce(group: tuple[str, bool], items: list[Item]) -> None:
     if file:
         what = "no longer in it" if have_left else "proposed"
         which = f"{only_if(have_left, 'left ')}--source {shlex.quote(file)}"
-        say((f"{file}: {count(len(items), 'rule')} {what}.", "bold"), f" `dim review approve {which}`, or `reject`, answers all.")
+        say(
+            (f"{file}: {count(len(items), 'rule')} {what}.", "bold"),
+            f" `dim review approve {which}`, or `reject`, answers all.",
+        )
 
 
 def describe(item: Item) -> None:
@@ -52,7 +53,9 @@ def describe(item: Item) -> None:
         say(f"    shown: {_value(item.shown)}")
         say(f"    other: {_value(item.edit.value)}  ", (f"({by})", "dim"))
     elif isinstance(item, Retired):
-        say("    It has left its file, so it no longer applies. Keep it all the same, or forget it?")
+        say(
+            "    It has left its file, so it no longer applies. Keep it all the same, or forget it?"
+        )
     elif item.refutes:
         say(f"    Proposes, for that reason, to refute {short(item.refutes)}: {item.refuted_claim}")
     else:
@@ -74,7 +77,11 @@ def walk(project: Project) -> None:
         if isinstance(item, FollowUp):
             views.diff(project.drift(item.memory.id), most=30)
         rest = [it for it in items[number - 1 :] if group_of(it) == group_of(item)]
-        actions = _actions(project, item) | _for_the_file(project, rest, answered) | {"s": ("skip", lambda: True)}
+        actions = (
+            _actions(project, item)
+            | _for_the_file(project, rest, answered)
+            | {"s": ("skip", lambda: True)}
+        )
         while True:
             key = _ask({key: label for key, (label, _) in actions.items()} | {"q": "quit"})
             if key == "q":

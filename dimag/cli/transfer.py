@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dimag.cli.progress import progress_bar
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +12,7 @@ from dimag import disk
 from dimag.api import json
 from dimag.cli import terminal
 from dimag.cli.options import force_option, json_option, project
+from dimag.cli.progress import progress_bar
 from dimag.cli.terminal import say
 from dimag.importers.record_files import FORMATS, format_of
 from dimag.markdown.files import is_markdown
@@ -20,7 +20,7 @@ from dimag.model.text import count, memories, only_if
 from dimag.model.values import short
 
 if TYPE_CHECKING:
-    from dimag.importers.markdown import DeadReference, ImportedMarkdown
+    from dimag.importers.markdown import ImportedMarkdown
     from dimag.importers.records import Imported
     from dimag.model.memory import Memory
 
@@ -115,7 +115,9 @@ def _report(done: ImportedMarkdown, *, was_named: bool) -> None:
             f"  {reference.message}",
         )
     if done.carried:
-        say(f"{count(len(done.carried), 'reworded rule')} took over what had been added to the old wording.")
+        say(
+            f"{count(len(done.carried), 'reworded rule')} took over what had been added to the old wording."
+        )
     if done.extended:
         say(f"{count(done.extended, 'rule')} imported before gained evidence.")
     if done.dropped:

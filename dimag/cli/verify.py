@@ -1,18 +1,14 @@
 """`dim verify`."""
 
-from dimag.cli.progress import progress_bar
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import click
 
-from dimag.api import Evidence, json
+from dimag.api import json
 from dimag.cli import views
 from dimag.cli.options import complete_id, json_option, project, strict_option, trust_file_option
+from dimag.cli.progress import progress_bar
 from dimag.cli.terminal import say, say_json
-from dimag.model.text import visible
-from dimag.verify.report import Progress
 
 
 def _shard(ctx: click.Context, param: click.Parameter, text: str) -> tuple[int, int]:
@@ -78,7 +74,9 @@ def verify(
     if as_json:
         say_json(json.of_report(report))
     else:
-        shown = [it for it in report.memories if not quiet or it.before.status is not it.after.status]
+        shown = [
+            it for it in report.memories if not quiet or it.before.status is not it.after.status
+        ]
         for item in (item for item in shown if item.presence.applies):
             views.checked(item)
         if quiet:
@@ -91,5 +89,3 @@ def verify(
                 + (" in this shard." if shard[1] > 1 else ". `dim remember` adds one.")
             )
     return report.exit_code(strict=strict)
-
-

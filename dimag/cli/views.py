@@ -1,12 +1,12 @@
 """How memories and results look to people."""
 
-from dimag.model.imported import Presence
 from collections.abc import Sequence
 from datetime import datetime
 
 from dimag.api import Assessed, Evidence, Memory, Outcome, Report, Result, Status
 from dimag.cli.terminal import Part, say
 from dimag.model.evidence import MAX_FINDINGS, Finding
+from dimag.model.imported import Presence
 from dimag.model.text import count, only_if
 from dimag.verify.report import Checked
 
@@ -145,7 +145,13 @@ def not_applying(items: Sequence[Checked]) -> None:
     absent = [item.presence for item in items if not item.presence.applies]
     left = sum(presence.has_left for presence in absent)
     if left:
-        rules = count(left, "imported rule has left its file", "imported rules have left their file")
-        say(f"{rules}, and no longer {'applies' if left == 1 else 'apply'}. Keep or forget with `dim review`.")
+        rules = count(
+            left, "imported rule has left its file", "imported rules have left their file"
+        )
+        say(
+            f"{rules}, and no longer {'applies' if left == 1 else 'apply'}. Keep or forget with `dim review`."
+        )
     if others := len(absent) - left:
-        say(f"{count(others, 'imported rule is', 'imported rules are')} from a file that this checkout does not have.")
+        say(
+            f"{count(others, 'imported rule is', 'imported rules are')} from a file that this checkout does not have."
+        )

@@ -1,6 +1,5 @@
 """`dim why`."""
 
-from dimag.model.imported import Presence
 import click
 
 from dimag.api import Result, Status, json
@@ -8,6 +7,7 @@ from dimag.cli import views
 from dimag.cli.options import id_argument, json_option, project
 from dimag.cli.terminal import say, say_json
 from dimag.model.evidence import Skip
+from dimag.model.imported import Presence
 from dimag.model.text import count
 from dimag.model.values import short
 from dimag.verify.why import Cause, Failure

@@ -1,8 +1,8 @@
 """Finding a name's definitions without parsing the files that merely use it."""
 
-from functools import lru_cache
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from dimag.code.definitions import SECONDARY_KINDS, Definition

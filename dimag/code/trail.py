@@ -2,14 +2,16 @@
 
 import re
 from difflib import SequenceMatcher
-from dimag.code.definitions import Definition
 from enum import Enum, auto
 
+from dimag.code import similarity
+from dimag.code.definitions import Definition
 from dimag.code.languages import family_of
 from dimag.code.source_files import SourceFiles
 from dimag.model.paths import ROOT
 
 _MAX_HOPS = 8
+_KIN = 0.3
 _FEW_TOKENS, _MAX_TOKENS, _ALIKE = 25, 2000, 0.85
 
 
@@ -17,9 +19,9 @@ class Trail(Enum):
     """What history says of a namesake in another file."""
 
     ARRIVED = auto()
-    """It came in the very commit in which the definition left."""
-    PRECEDED = auto()
-    """It was there already."""
+    """It came in the very commit in which the definition left, with something of its old home."""
+    BESIDE = auto()
+    """It was there already, or came then with nothing to show where from."""
     FOLLOWED = auto()
     """It came only later, when the definition had been gone for a time."""
     UNKNOWN = auto()
@@ -36,7 +38,10 @@ def trail(bare: str, origin: str, namesake: str, now: SourceFiles) -> Trail:
             return Trail.UNKNOWN
         before, after = step
         if after.defines(namesake, bare):
-            return Trail.PRECEDED if before.defines(namesake, bare) else Trail.ARRIVED
+            is_new = not before.defines(namesake, bare)
+            return (
+                Trail.ARRIVED if is_new and _is_kin(bare, origin, namesake, *step) else Trail.BESIDE
+            )
         earlier = before.snapshot.under(ROOT)
         stopovers = (
             path
@@ -49,6 +54,20 @@ def trail(bare: str, origin: str, namesake: str, now: SourceFiles) -> Trail:
             return Trail.FOLLOWED
         origin = stopover
     return Trail.UNKNOWN
+
+
+def _is_kin(bare: str, origin: str, path: str, before: SourceFiles, after: SourceFiles) -> bool:
+    """A squashed branch also deletes and adds in one commit, so that alone is not enough."""
+    old, new = before.outline(origin).definitions, after.outline(path).definitions
+    neighbours = {it.bare for it in old} & {it.bare for it in new}
+    if (
+        neighbours - {bare, bare.rpartition(".")[0]}
+        or origin.split("/")[-2:] == path.split("/")[-2:]
+    ):
+        return True
+    then = before.fingerprint(origin, next(it.name for it in old if it.bare == bare))
+    now = after.fingerprint(path, next(it.name for it in new if it.bare == bare))
+    return then.digest == now.digest or similarity.between(then.sketch, now.sketch) >= _KIN
 
 
 def new_name(bare: str, path: str, now: SourceFiles) -> Definition | None:

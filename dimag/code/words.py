@@ -36,7 +36,9 @@ def uses(sources: SourceFiles, text: str, place: str = "") -> Iterator[tuple[str
     if not (parts := WORD.findall(text)):
         return
     # A path is often put together from its parts, so it is enough that one file has them all.
-    pieces = [it for it in text.split("/") if it not in ("", ".", "~")] if "/" in text[1:] else [text]
+    pieces = (
+        [it for it in text.split("/") if it not in ("", ".", "~")] if "/" in text[1:] else [text]
+    )
     patterns = [_pattern(piece, text.islower()) for piece in pieces]
     for path in _files(sources, max(parts, key=len), place):
         if all(pattern.search(sources.source(path)) for pattern in patterns):
@@ -49,7 +51,9 @@ def uses(sources: SourceFiles, text: str, place: str = "") -> Iterator[tuple[str
 def within_names(sources: SourceFiles, word: str, place: str = "") -> Iterator[tuple[str, int]]:
     """As `uses`, where it is part of a longer name: `kover` in `KoverPlugin`. It reads every file."""
     spellings = "|".join(map(re.escape, (word, word.title(), word.upper())))
-    pattern = re.compile(rf"(?<![a-z])(?:{spellings})(?![a-z])|{re.escape(word.title())}(?![a-z])".encode())
+    pattern = re.compile(
+        rf"(?<![a-z])(?:{spellings})(?![a-z])|{re.escape(word.title())}(?![a-z])".encode()
+    )
     for path in _files(sources, None, place):
         if word.encode() in sources.text_or_nothing(path).lower():
             code = without_comments(path, sources.source(path))

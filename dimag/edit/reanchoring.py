@@ -57,12 +57,18 @@ def reworded(session: Session, memory: Memory, moves: Sequence[Move]) -> str:
         elif quotations.with_path_renamed(claim, path, place) != claim:
             # The file is still there, so the claim may mean it, or the code that left it.
             raise OutdatedClaimError(memory, path)
+    before: str | None
     for old, new, _ in moves:
-        has_code = old.traits.is_anchored and registry.paths(old)
-        if has_code and registry.check(old, context).result is Result.FAIL:
+        if not old.traits.is_anchored:
+            # Besides a path, its payload may have followed a name, such as that of a task.
+            is_renamed = not _renames(old, new, context)
+            before, after = (old.payload, new.payload) if is_renamed else ("", "")
+        elif registry.paths(old) and registry.check(old, context).result is Result.FAIL:
             before, after = _code_when_it_held(session, memory, old), _code(new, context)
-            if quoted := quotations.outdated_quotation(claim, before, after):
-                raise OutdatedClaimError(memory, quoted)
+        else:
+            continue
+        if quoted := quotations.outdated_quotation(claim, before, after):
+            raise OutdatedClaimError(memory, quoted)
     return claim
 
 

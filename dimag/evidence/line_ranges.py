@@ -127,7 +127,7 @@ class LineRange(Target):
         end = start + self._length
         if page.is_slight(start, end) and not self._is_at_home(page, start):
             return None
-        return _sight(self.path, page, start, end)
+        return _candidate(self.path, page, start, end)
 
     def _is_at_home(self, page: _FilledLines, start: int) -> bool:
         """Whether some old neighbours are beside it, and they enclose no other place better."""
@@ -151,7 +151,7 @@ class LineRange(Target):
                 start = self._best(page, starts)
                 end = start + self._length
                 if not page.is_slight(start, end) or self._fit(page, start) >= _CONTEXT + 1:
-                    candidates.append(_sight(path, page, start, end))
+                    candidates.append(_candidate(path, page, start, end))
             elif (edited := self._edited(path, page)) and edited.likeness > similarity.RELATED:
                 candidates.append(edited)
         return candidates
@@ -181,7 +181,7 @@ class LineRange(Target):
         known = [at for at, mark in enumerate(then) if mark and mark != _EDGE]
         overall = sum(at in pairs for at in known) / max(len(known), 1)
         own = len(inside) / min(self._length, 2 * _ENDS) if len(inside) > 1 else 0.0
-        found = _sight(path, page, start, end, max(own, overall if len(known) > 2 else 0.0))
+        found = _candidate(path, page, start, end, max(own, overall if len(known) > 2 else 0.0))
         # An untouched copy is not the edited range, and one stray line is no trace of it.
         is_trace = found.likeness > 1 / 3 or not (before is None or after is None)
         return found if found.digest != self.digest and is_trace else None
@@ -204,7 +204,9 @@ def _align(then: list[str], now: list[str]) -> dict[int, int]:
     return {a + step: low + b + step for a, b, size in blocks for step in range(size)}
 
 
-def _sight(path: str, page: _FilledLines, start: int, end: int, alike: float = 1.0) -> Candidate:
+def _candidate(
+    path: str, page: _FilledLines, start: int, end: int, alike: float = 1.0
+) -> Candidate:
     first, last = page.numbers[start], page.numbers[end - 1]
     return Candidate(path, first, ((first, last),), digest(page.lines[start:end]), alike)
 

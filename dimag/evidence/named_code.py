@@ -1,12 +1,11 @@
 """`path::Name`: all the definitions of one name in one file."""
 
-from dimag.code.lookup import defined_in, is_main_code, is_side_code
-from dimag.model.file_roles import is_sideline
 import posixpath
 import re
 
 from dimag.code import anchors, languages, moves, similarity
 from dimag.code.definitions import SECONDARY_KINDS, Definition
+from dimag.code.lookup import defined_in, is_main_code, is_side_code
 from dimag.code.moves import Candidate, Twins
 from dimag.code.parsing import Outline
 from dimag.code.source_files import SourceFiles, dotted, is_called, last_word
@@ -16,6 +15,7 @@ from dimag.evidence.context import CheckContext
 from dimag.evidence.protocol import Prepared
 from dimag.model.errors import DimError, UnreadableError
 from dimag.model.evidence import HISTORY, Evidence, Input
+from dimag.model.file_roles import is_sideline
 from dimag.model.paths import ROOT, is_inside
 from dimag.model.text import did_you_mean
 
@@ -50,7 +50,7 @@ class NamedCode(Target):
             outline = sources.outline(self.path)
             here = [it for it in outline.definitions if it.name == self.label]
             if outline.is_broken or self._is_enough(here):
-                own = self._sight(self.path, here, sources)
+                own = self._candidate(self.path, here, sources)
                 return Located(own, (Input.content(self.path), *parsers))
         found, inputs = self._anywhere(sources) if self._said else self._follow(context)
         if sources.has(self.path) and not (found and found.digest == self.digest):
@@ -73,8 +73,10 @@ class NamedCode(Target):
         last = last_word(self.label)
         kinds = (is_main_code, is_side_code) if is_sideline(self.path) else (is_main_code,)
         files = (path for kind in kinds for path in sources.mentioning([last], kind))
-        fits = (it for it in defined_in(sources, last, files) if is_called(it.definition, self._said))
-        found = next((self._sight(it.path, [it.definition], sources) for it in fits), None)
+        fits = (
+            it for it in defined_in(sources, last, files) if is_called(it.definition, self._said)
+        )
+        found = next((self._candidate(it.path, [it.definition], sources) for it in fits), None)
         return found, (Input.content(ROOT),)
 
     def _follow(self, context: CheckContext) -> tuple[Candidate | None, tuple[Input, ...]]:
@@ -109,7 +111,7 @@ class NamedCode(Target):
         match trail(self._bare, self.path, found.path, sources):
             case Trail.ARRIVED:
                 return True
-            case Trail.PRECEDED:
+            case Trail.BESIDE:
                 return is_alike and not self._is_tiny
             case Trail.FOLLOWED:
                 return False
@@ -135,7 +137,7 @@ class NamedCode(Target):
                 if definition.bare == self._bare:
                     by_name.setdefault(definition.name, []).append(definition)
             here = [
-                self._sight(path, it, sources) for it in by_name.values() if self._is_enough(it)
+                self._candidate(path, it, sources) for it in by_name.values() if self._is_enough(it)
             ]
             if here:
                 candidates.append(max(here, key=lambda it: it.likeness))
@@ -143,7 +145,9 @@ class NamedCode(Target):
                 candidates.append(_unread(path, outline))
         return candidates
 
-    def _sight(self, path: str, definitions: list[Definition], sources: SourceFiles) -> Candidate:
+    def _candidate(
+        self, path: str, definitions: list[Definition], sources: SourceFiles
+    ) -> Candidate:
         outline = sources.outline(path)
         if outline.is_broken:
             return _unread(path, outline)

@@ -40,6 +40,16 @@ class RegexEvidence(EvidenceType):
     def reanchor(self, evidence: Evidence, context: CheckContext) -> Prepared | None:
         query = Query.parse(evidence.payload)
         moved = followed(query, context)
+        # What is gone for good is dropped, as long as something is left to look in.
+        gone = {finding.path for finding in blind_spots(moved, context)}
+        kept = (
+            it
+            for glob in moved.globs
+            for it in (_by_folder(glob) if gone & {*_by_folder(glob)} else [glob])
+        )
+        left = tuple(glob for glob in kept if glob not in gone)
+        if any(glob[0] != "!" for glob in left):
+            moved = Query(left, query.regex)
         return Prepared(str(moved)) if moved != query else None
 
     def paths(self, evidence: Evidence) -> list[str]:
@@ -65,9 +75,9 @@ def blind_spots(query: Query, context: CheckContext) -> list[Finding]:
     searcher = Searcher.of(context)
     gone = [glob for glob in query.included if not searcher.files(Query((glob,), query.regex))]
     user_paths.require_visible(gone, context)
-    # A choice in braces need never have matched, so only a rename shows that it stopped.
+    # A choice in braces need never have matched, so only history shows that it has stopped.
     choices = (it for glob in query.included if glob not in gone for it in _by_folder(glob))
-    moved = [it for it in choices if renames.renamed(it, context)]
+    moved = [it for it in choices if renames.was_there(fixed_part(it), context)]
     return [renames.missing(glob, context) for glob in (*gone, *moved)]
 
 

@@ -41,6 +41,14 @@ def renamed(glob: str, context: CheckContext) -> str | None:
     return None
 
 
+def was_there(path: str, context: CheckContext) -> bool:
+    """Whether a path is gone that this history once had."""
+    tip = context.snapshot.commit
+    if tip is None or context.snapshot.under(path):
+        return False
+    return bool(changes.last_changes(context.repo, tip, path, 1))
+
+
 def missing(glob: str, context: CheckContext) -> Finding:
     """For a path or glob that matches nothing."""
     place = renamed(glob, context)

@@ -128,7 +128,7 @@ class Searcher:
         for regex in regexes:
             if hit := next(_hits(path, file, regex), None):
                 self._first[path, regex] = hit
-            elif file.as_western and not _is_western(regex):
+            elif file.as_guessed and not _is_western(regex):
                 problem = f"{path} is not UTF-8, so it cannot be searched for these letters"
                 self._unreadable[path, regex] = UnreadableError(problem)
 
@@ -137,8 +137,8 @@ def _searched(file: Searchable, regex: str) -> tuple[bytes, int]:
     """The bytes to search, and the last offset at which a match can start."""
     content = file.content
     # A file that is UTF-8 but for a stray byte still matches as it is.
-    if file.as_western and compile_pattern(regex).search(file.as_western):
-        content = file.as_western
+    if file.as_guessed and compile_pattern(regex).search(file.as_guessed):
+        content = file.as_guessed
     # After the last newline there is no further line for `^$` to match.
     return content, len(content) - (content[-1:] in (b"", b"\n"))
 

@@ -1,6 +1,5 @@
 """What commits changed: patches, renames and diffs."""
 
-from dimag.model.errors import DimError
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from dimag.git.ancestry import present
 from dimag.git.repository import Repository
 from dimag.git.snapshot import CommitSnapshot, Snapshot
 from dimag.git.trees import Entry
+from dimag.model.errors import DimError
 from dimag.model.paths import ROOT
 from dimag.model.values import Oid
 

@@ -1,8 +1,8 @@
 """The versions that one file has had."""
 
-from dimag.git import trees
 from typing import NamedTuple
 
+from dimag.git import trees
 from dimag.git.repository import Repository
 from dimag.model.values import Oid
 

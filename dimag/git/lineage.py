@@ -1,13 +1,16 @@
 """Whether the work tree descends from the code that a verdict was reached on."""
 
+import os
+
 from dimag.git.ancestry import Ancestry, is_ancestor
 from dimag.git.snapshot import CommitSnapshot, Snapshot
 from dimag.git.worktree import WorkTreeSnapshot
 from dimag.model.check_state import Edits, EvidenceState
 from dimag.model.errors import UnreadableError
-from dimag.model.evidence import Result
 from dimag.model.paths import ROOT
 from dimag.model.values import Oid
+
+_UNTRACKED = Oid("untracked")
 
 
 class WorkTreeLineage:
@@ -20,18 +23,30 @@ class WorkTreeLineage:
         self._committed: dict[Oid | None, set[tuple[str, Oid | None]]] = {}
 
     def includes(self, verdict: EvidenceState) -> bool:
-        """When in doubt about uncommitted edits, a failure counts and a pass does not."""
-        commit, edits = verdict.commit, verdict.edits
+        commit = verdict.commit
         if commit and not self._ancestry.contains(commit):
             return False
-        if not edits:
-            return True
+        if verdict.is_dirty and commit == self._repo.head and not self._work_tree.edits:
+            return False
         try:
-            if verdict.verdict is Result.FAIL:
-                return any(self._differs_from(commit, path) for path in edits)
-            return all(self._has_edit(commit, *edit) for edit in edits.items())
+            return all(self._has_edit(commit, *edit) for edit in verdict.edits.items())
         except UnreadableError:
-            return verdict.verdict is Result.FAIL
+            return False
+
+    def may_include(self, verdict: EvidenceState) -> bool:
+        """Whether a file that it changed is changed here too, since the two last agreed."""
+        from dimag.git import changes
+
+        commit, head, paths = verdict.commit, self._repo.head, list(verdict.edits)
+        if commit and head and not self._ancestry.contains(commit):
+            if not (fork := changes.merge_base(self._repo, commit, head)):
+                return False
+            paths += changes.changed_paths(fork, self._at(commit))
+            commit = fork
+        try:
+            return any(self._differs_from(commit, path) for path in paths)
+        except UnreadableError:
+            return True
 
     def is_ancestor(self, older: Oid, newer: Oid) -> bool:
         if (older, newer) not in self._pairs:
@@ -48,17 +63,25 @@ class WorkTreeLineage:
         changed = (path for path in paths if not files or self._differs_from(self._repo.head, path))
         return {path: files[path].oid if path in files else None for path in changed}
 
+    def new_files(self) -> Edits:
+        """Only that they are there counts, since a run often writes to them."""
+        return dict.fromkeys(self._work_tree.untracked(), _UNTRACKED)
+
+    def _at(self, commit: Oid | None) -> Snapshot:
+        return self._commits.setdefault(commit, CommitSnapshot(self._repo, commit))
+
     def _differs_from(self, commit: Oid | None, path: str) -> bool:
-        then = self._commits.setdefault(commit, CommitSnapshot(self._repo, commit))
-        return _content(then, path) != _content(self._work_tree, path)
+        return _content(self._at(commit), path) != _content(self._work_tree, path)
 
     def _has_edit(self, commit: Oid | None, path: str, content: Oid | None) -> bool:
-        """It is still there, is still being worked on, or was committed as it was."""
+        """It is still there, or was committed as it was."""
         head = self._repo.head
+        if content == _UNTRACKED:
+            return os.path.lexists(self._repo.root / path)
         if _content(self._work_tree, path) == content:
             return True
         if head is None or head == commit:
-            return self._differs_from(commit, path)
+            return False
         if commit not in self._committed:
             from dimag.git.changes import file_edits_since
 

@@ -70,7 +70,9 @@ def _draft(rule: Rule, details: list[Judged], source: Source, scope: list[str]) 
     if source.is_decision and not level:
         kind = Kind.DECISION
     about = [it for it in details if it.topic in ("path", "symbol") and kind not in _INSTRUCTIONS]
-    paths = [place for it in about if (place := it.path if it.verdict is Verdict.HOLDS else it.moved_to)]
+    paths = [
+        place for it in about if (place := it.path if it.verdict is Verdict.HOLDS else it.moved_to)
+    ]
     pieces = {it.evidence.digest: it.evidence for it in reversed(details) if it.evidence}
     return Draft(
         claims.claim(rule, is_decision=source.is_decision),
@@ -92,5 +94,3 @@ def _scope(globs: Sequence[str], home: str) -> list[str]:
         for glob in deep
     )
     return [glob for glob in map(posixpath.normpath, placed) if is_inside(glob)]
-
-

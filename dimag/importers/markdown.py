@@ -53,8 +53,14 @@ def import_sources(
     for rule in rules:
         distinct.setdefault((rule.draft.claim, *rule.draft.paths), rule)
     files = [source.path for source in sources]
-    imported = [it for it in session.index.all() if it.origin and it.origin.file in files and not it.refuted]
-    gone = [it for it in imported if session.presence(it).has_left and it.origin and not it.origin.has_heir]
+    imported = [
+        it for it in session.index.all() if it.origin and it.origin.file in files and not it.refuted
+    ]
+    gone = [
+        it
+        for it in imported
+        if session.presence(it).has_left and it.origin and not it.origin.has_heir
+    ]
     new = [rule for rule in distinct.values() if rule.id not in taken]
     documents = [
         # A millisecond apart, so that they list in the file's order.
@@ -86,4 +92,6 @@ def _dead(rules: Sequence[ImportedRule]) -> Iterator[DeadReference]:
         for it in rule.details:
             if it.evidence and it.verdict is not Verdict.HOLDS:
                 renamed_to, kind = it.moved_to, it.evidence.type
-                yield DeadReference(rule.file, it.spots[0][0], it.text, it.path, kind, renamed_to, it.message)
+                yield DeadReference(
+                    rule.file, it.spots[0][0], it.text, it.path, kind, renamed_to, it.message
+                )

@@ -29,7 +29,9 @@ def carry_over(
     The heir skips the queue, since the old rule was approved and must not lapse meanwhile.
     """
     enriched = [memory for memory in gone if not memory.follows_its_file]
-    new = {document.id: (document, schema.to_memory(document)) for document in documents if enriched}
+    new = {
+        document.id: (document, schema.to_memory(document)) for document in documents if enriched
+    }
     pairs = [
         (similarity, old, memory)
         for old in enriched
@@ -58,11 +60,10 @@ def _similarity(old: Memory, new: Memory) -> float:
     assert new.origin
     if old.origin.file != new.origin.file:
         return 0.0
-    texts = (identity(old.origin.text or old.claim), identity(new.origin.text))
-    return max(
-        SequenceMatcher(None, *(text.split() for text in texts)).ratio(),
-        SequenceMatcher(None, *(text[:400] for text in texts), autojunk=False).ratio() - 0.1,
-    )
+    was, now = identity(old.origin.text or old.claim), identity(new.origin.text)
+    # Letters are for short rules and for scripts without spaces, but agree more often by chance.
+    by_letters = SequenceMatcher(None, was[:400], now[:400], autojunk=False).ratio() - 0.1
+    return max(SequenceMatcher(None, was.split(), now.split()).ratio(), by_letters)
 
 
 def _additions(old: Memory, new: Memory, heir: Document) -> dict[str, Json]:
@@ -78,7 +79,10 @@ def _additions(old: Memory, new: Memory, heir: Document) -> dict[str, Json]:
 
 
 def extend_evidence(
-    session: Session, memories: Sequence[Memory], rules: Sequence[ImportedRule], context: CheckContext
+    session: Session,
+    memories: Sequence[Memory],
+    rules: Sequence[ImportedRule],
+    context: CheckContext,
 ) -> int:
     """Add evidence for the details that had none, such as those that an earlier dim did not see."""
     derived = {rule.id: rule.draft.evidence for rule in rules}
@@ -93,11 +97,16 @@ def extend_evidence(
         for memory_id, pieces in wanted.items():
             if document := find(memory_id):
                 # If someone has taken evidence off it, they have chosen what it should have.
-                was_pruned = any(name.startswith(EVIDENCE) and document.get(name) is None for name in document.fields)
+                was_pruned = any(
+                    name.startswith(EVIDENCE) and document.get(name) is None
+                    for name in document.fields
+                )
                 new = [it for it in pieces if schema.evidence_field(it) not in document.fields]
                 if new and not was_pruned:
                     extended.add(memory_id)
-                    yield document.edit(schema.evidence_values(new, after=document), session.stamp())
+                    yield document.edit(
+                        schema.evidence_values(new, after=document), session.stamp()
+                    )
 
     if wanted:
         session.memories.write("Add evidence to imported rules", change)

@@ -33,7 +33,11 @@ def analyses(
 
     def read(db: Connection) -> dict[str, Analysis]:
         rows = db.execute("SELECT * FROM analyses")
-        return {key: Analysis.from_row(json.loads(data)) for key, on, data in rows if bases.get(key) == on}
+        return {
+            key: Analysis.from_row(json.loads(data))
+            for key, on, data in rows
+            if bases.get(key) == on
+        }
 
     def write(db: Connection) -> None:
         rows = ((key, bases[key], json.dumps(it.to_row())) for key, it in fresh.items())

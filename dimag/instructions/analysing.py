@@ -18,7 +18,7 @@ from dimag.instructions.baseline import Baseline, Baselines
 from dimag.instructions.culprit import culprit
 from dimag.instructions.detail import Detail, Reference, Topic
 from dimag.instructions.details import details_in, paths
-from dimag.instructions.locating import Page, Spot
+from dimag.instructions.locating import Page
 from dimag.instructions.mentions import sentences_of
 from dimag.instructions.reading import Reading
 from dimag.instructions.results import Analysis, Judged, Verdict
@@ -51,11 +51,18 @@ class Analyser:
         self._blame(details)
         statements = sum(not rule.is_minor or bool(details[at]) for at, rule in enumerate(rules))
         spans = (span for rule in rules for it in sentences_of(rule) for span in it.spans)
-        names = set() if languages.is_available() else {it.text for it in spans if name_lookup.name_in(it)}
-        return Analysis(statements, {at: it for at, it in details.items() if it}, self._undated, len(names))
+        names = (
+            set()
+            if languages.is_available()
+            else {it.text for it in spans if name_lookup.name_in(it)}
+        )
+        return Analysis(
+            statements, {at: it for at, it in details.items() if it}, self._undated, len(names)
+        )
 
     def _of_rule(self, rule: Rule, source: Source, page: Page) -> list[Judged]:
-        readings, found = {None: Reading(rule, source, self._today)}, list[Judged]()
+        readings: dict[Oid | None, Reading] = {None: Reading(rule, source, self._today)}
+        found = []
         for sentence in sentences_of(rule):
             for detail in details_in(sentence):
                 judged = self._judge(detail, readings)
@@ -82,9 +89,13 @@ class Analyser:
         lack = None if now and now.topic not in (Topic.PATH, Topic.WORD) else detail.lack(today)
         if lack and (lack.former or not now):
             self._undated += commit in self._today.repo.shallow_commits
-            piece, path = (lack.former.evidence, lack.former.files[0]) if lack.former else (None, "")
+            piece, path = (
+                (lack.former.evidence, lack.former.files[0]) if lack.former else (None, "")
+            )
             found = Judged(Verdict.MISSING, lack.topic, detail.text, [], piece, path)
-            return found._replace(message=lack.message, fix=lack.fix, baseline=commit, moved_to=lack.moved_to)
+            return found._replace(
+                message=lack.message, fix=lack.fix, baseline=commit, moved_to=lack.moved_to
+            )
         return _judged(Verdict.HOLDS, detail, now) if now else None
 
     def _when_written(
@@ -136,14 +147,18 @@ class Analyser:
         starts = {it.baseline for it in stale if it.baseline}
         edits = []
         if files and repo.head:
-            edits = list(changes.file_edits_since(repo, changes.oldest(repo, starts), repo.head, files))
+            edits = list(
+                changes.file_edits_since(repo, changes.oldest(repo, starts), repo.head, files)
+            )
         for group in details.values():
             for at, it in enumerate(group):
                 if it.verdict is Verdict.STALE:
                     drift = self._drifts[id(it.evidence)]
                     key = ("culprit", drift.reference.evidence.digest)
                     commit = self._today.shared(key, lambda: culprit(*drift, edits, self._today))  # noqa: B023
-                    group[at] = it._replace(message=_message(it, drift, commit), commit=commit and commit.id)
+                    group[at] = it._replace(
+                        message=_message(it, drift, commit), commit=commit and commit.id
+                    )
         self._drifts.clear()
 
 
@@ -178,7 +193,10 @@ def _judged(verdict: Verdict, detail: Detail, reference: Reference) -> Judged:
 
 def _message(judged: Judged, drift: _Drift, commit: Commit | None) -> str:
     finding, text = next(iter(drift.outcome.findings), Finding("")), judged.text
-    who = commit and f"{short(commit.id)} ({commit.author}, {datetime.fromtimestamp(commit.at, UTC):%Y-%m-%d})"
+    who = (
+        commit
+        and f"{short(commit.id)} ({commit.author}, {datetime.fromtimestamp(commit.at, UTC):%Y-%m-%d})"
+    )
     if judged.topic is Topic.PATH:
         if judged.moved_to:
             return f"{text} was renamed to {judged.moved_to}"
@@ -187,5 +205,7 @@ def _message(judged: Judged, drift: _Drift, commit: Commit | None) -> str:
         subject = f"{judged.name.rpartition('.')[2]} = {text}" if judged.name else text
         said = f"has said {finding.found} since {who}" if who else f"now says {finding.found}"
         return f"{subject}: {finding.path} {said}"
-    detail = drift.outcome.detail if text in drift.outcome.detail else f"{text}: {drift.outcome.detail}"
+    detail = (
+        drift.outcome.detail if text in drift.outcome.detail else f"{text}: {drift.outcome.detail}"
+    )
     return f"{detail}, since {who}" if who else detail

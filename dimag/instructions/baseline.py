@@ -37,7 +37,9 @@ class Wording:
         patterns = [_whole_word(part) for part in key]
         if not all(pattern.search(self._whole) for pattern in patterns):
             return False
-        return len(key) == 1 or any(all(it.search(block) for it in patterns) for block in self._blocks)
+        return len(key) == 1 or any(
+            all(it.search(block) for it in patterns) for block in self._blocks
+        )
 
 
 def flattened(text: str) -> str:
@@ -88,7 +90,9 @@ class Baselines:
             self._versions[tip, path] = file_history.versions(self._repo, tip, path)
         versions, first = self._versions[tip, path], None
         candidates = list(versions)[:1]
-        while version := next((it for it in map(versions.get, candidates) if it and self._has(it.blob, key)), None):
+        while version := next(
+            (it for it in map(versions.get, candidates) if it and self._has(it.blob, key)), None
+        ):
             first, candidates = Baseline(version.commit, path), version.earlier
         return first
 

@@ -22,11 +22,15 @@ def culprit(
     The evidence is checked on those files alone, which is what makes each try cheap.
     """
     files = reference.files
-    commits = [*dict.fromkeys(it.commit for it in edits if any(is_under(it.path, f) for f in files))]
+    commits = [
+        *dict.fromkeys(it.commit for it in edits if any(is_under(it.path, f) for f in files))
+    ]
 
     @cache
     def is_as_now(commit: Oid) -> bool:
-        then = registry.check(reference.evidence, context.about(PartOfCommit(context.repo, commit, files)))
+        then = registry.check(
+            reference.evidence, context.about(PartOfCommit(context.repo, commit, files))
+        )
         return then.result is not Result.PASS and _value(then) in (_value(now), None)
 
     if not commits or not is_as_now(commits[0]):

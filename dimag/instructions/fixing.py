@@ -1,8 +1,5 @@
 """`dim lint --fix`: rewriting details that have one right answer, and no other byte."""
 
-from dimag.model.text import unified_diff
-import difflib
-import os
 import re
 from collections.abc import Sequence
 
@@ -11,6 +8,7 @@ from dimag.instructions.lint import LintFinding, LintReport
 from dimag.markdown.files import Source
 from dimag.model.decoding import decode, text_of
 from dimag.model.errors import DimError
+from dimag.model.text import unified_diff
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _HARMLESS = re.compile(r"[^`<>|\r\n\0-\x1f]+")
@@ -40,12 +38,18 @@ def fix(report: LintReport, sources: Sequence[Source], *, write: bool) -> LintRe
     return report._replace(findings=left, fixed=fixed, diff=diff)
 
 
-def _rewritten(text: str, findings: list[LintFinding], encoding: str) -> tuple[str, list[LintFinding]]:
-    lines, done = _LINE.findall(text), []
+def _rewritten(
+    text: str, findings: list[LintFinding], encoding: str
+) -> tuple[str, list[LintFinding]]:
+    lines, done = _LINE.findall(text), list[LintFinding]()
     for finding in reversed(findings):
         old, new = _differing(finding.text, finding.fix or "")
         at = finding.written.rfind(old)
-        if at < 0 or not _HARMLESS.fullmatch(new) or new.encode(encoding, "ignore").decode(encoding) != new:
+        if (
+            at < 0
+            or not _HARMLESS.fullmatch(new)
+            or new.encode(encoding, "ignore").decode(encoding) != new
+        ):
             continue
         # The words may have been wrapped, so the part to change can be on a later line.
         breaks, start = finding.written.count("\n", 0, at), finding.written.rfind("\n", 0, at) + 1

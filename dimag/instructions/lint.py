@@ -51,7 +51,11 @@ class LintReport(NamedTuple):
         share = {1: "", 2: "both "}.get(stale, "all ") if fixable == stale else f"{fixable} "
         return (
             f"{count(self.statements, 'statement')}, {self.checked} with details that dim can check: "
-            + (f"{stale} stale" if stale else "none stale" + only_if(missing, f", {missing} missing"))
+            + (
+                f"{stale} stale"
+                if stale
+                else "none stale" + only_if(missing, f", {missing} missing")
+            )
             + only_if(fixable, f", {share}fixable with `dim lint --fix`")
             + "."
         )
@@ -71,9 +75,14 @@ def lint(
 
         branch = Branch(base, today)
     found = analyses(sources, work_tree, today, progress)
-    findings = []
+    findings: list[LintFinding] = []
     for source, analysis in zip(sources, found, strict=True):
-        wrong = (it for group in analysis.details.values() for it in group if it.verdict is not Verdict.HOLDS)
+        wrong = (
+            it
+            for group in analysis.details.values()
+            for it in group
+            if it.verdict is not Verdict.HOLDS
+        )
         findings += _once_each(source.path, [it for it in wrong if not branch or branch.caused(it)])
     if MEMORIES in session.repo.refs:
         from dimag.instructions.stored import stale_memories
@@ -92,18 +101,31 @@ def lint(
 def _once_each(file: str, wrong: list[Judged]) -> Iterator[LintFinding]:
     """One finding for the same words, and none for what only follows from a path that is gone."""
     taken: list[tuple[int, range]] = []
-    gone = {(it.spots[0][0], it.evidence.payload) for it in wrong if it.evidence and it.topic == "path"}
+    gone = {
+        (it.spots[0][0], it.evidence.payload) for it in wrong if it.evidence and it.topic == "path"
+    }
     for it in sorted(wrong, key=lambda it: it.verdict is not Verdict.STALE):
         places = it.evidence.traits.reads(it.evidence.payload) if it.evidence else []
         for line, column, written in it.spots:
             if it.topic != "path" and any((line, place) in gone for place in places):
                 continue
             span = range(column, column + max(len(written), 1))
-            if not any(line == at and (column in other or other.start in span) for at, other in taken):
+            if not any(
+                line == at and (column in other or other.start in span) for at, other in taken
+            ):
                 taken.append((line, span))
                 fix = it.fix if written else None
                 yield LintFinding(
-                    file, line, column, it.verdict, it.topic, it.text, it.message, it.commit, fix, written
+                    file,
+                    line,
+                    column,
+                    it.verdict,
+                    it.topic,
+                    it.text,
+                    it.message,
+                    it.commit,
+                    fix,
+                    written,
                 )
 
 

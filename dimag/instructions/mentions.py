@@ -85,7 +85,9 @@ class Sentence:
             is_named = is_subject or _FOLDER_NOUN.match(self.bare, span.end())
             is_folder = bool(is_named and re.fullmatch(r"[a-z][a-z\d-]*", span[2]))
             marking = Marking.PLACE if is_folder else Marking.SPAN
-            found.append(Mention(span[2].strip(), marking, "", is_tentative or is_folder, span.start()))
+            found.append(
+                Mention(span[2].strip(), marking, "", is_tentative or is_folder, span.start())
+            )
         return [it for it in found if self.counts(it.at)]
 
     @cached_property
@@ -125,7 +127,9 @@ def sentences_of(rule: Rule) -> Iterator[Sentence]:
     for part in rule.parts:
         texts = prose.sentences(part.text) if part.form is Form.PROSE else [part.text]
         yield from (Sentence(text, part, is_banned=is_banned) for text in texts)
-        if part.text.endswith(":") and wording.is_aside(prose.without_spans(texts[-1]), len(texts[-1])):
+        if part.text.endswith(":") and wording.is_aside(
+            prose.without_spans(texts[-1]), len(texts[-1])
+        ):
             return  # It introduces the rest as an example, say.
 
 
@@ -140,7 +144,9 @@ def _operands(command: Typed) -> Iterator[Mention]:
         if " " not in word:
             marking = Marking.PLACE if program == "cd" and word != "cd" else Marking.OPERAND
             is_tentative = program in _CREATING or "=" in word or "-o" in command.words
-            yield Mention(word.rpartition("=")[2], marking, command.folder, is_tentative, command.at)
+            yield Mention(
+                word.rpartition("=")[2], marking, command.folder, is_tentative, command.at
+            )
 
 
 def _names(code: str, at: int = 0) -> list[Mention]:

@@ -155,5 +155,3 @@ def _choose(
         is_plain = not (name.qualifiers or name.is_called) and name.last.islower()
         return chosen if is_vouched or (name.is_distinctive and not is_plain) else None
     return None
-
-

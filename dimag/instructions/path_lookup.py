@@ -60,7 +60,10 @@ class Listing:
     def meant(self, mention: Mention, setting: Setting) -> Meant | None:
         if not (written := as_path(mention.text)):
             return None
-        places, is_plain_word = places_of(written, mention, setting), not re.search(r"[/.]", written)
+        places, is_plain_word = (
+            places_of(written, mention, setting),
+            not re.search(r"[/.]", written),
+        )
         if is_plain_word and mention.marking is not Marking.PLACE:
             # `Makefile` is a file, but `test` and `build` are more often words than folders.
             files = (it for it in places if it in self.files and written.endswith(("file", "E")))
@@ -134,5 +137,3 @@ def only(paths: list[str], setting: Setting) -> str | None:
         if inside := [path for path in paths if is_under(path, folder)]:
             return inside[0] if len(inside) == 1 else None
     return None
-
-

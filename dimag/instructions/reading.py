@@ -47,8 +47,13 @@ class Reading:
 
     def holds(self, piece: Evidence) -> bool:
         key = ("holds", piece.digest)
-        return self.context.shared(key, lambda: registry.check(piece, self.context)).result is Result.PASS
+        return (
+            self.context.shared(key, lambda: registry.check(piece, self.context)).result
+            is Result.PASS
+        )
 
     def _paths(self, sentence: Sentence, setting: Setting) -> list[str]:
-        plain = (it for it in sentence.mentions if it.marking not in (Marking.OPERAND, Marking.NAME))
+        plain = (
+            it for it in sentence.mentions if it.marking not in (Marking.OPERAND, Marking.NAME)
+        )
         return [found.path for it in plain if (found := self.listing.meant(it, setting))]

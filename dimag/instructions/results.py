@@ -50,7 +50,9 @@ class Analysis(NamedTuple):
             written = piece and {name: getattr(piece, name) for name in piece.__slots__}
             return it._asdict() | {"evidence": written}
 
-        return self._asdict() | {"details": {at: [*map(row, it)] for at, it in self.details.items()}}
+        return self._asdict() | {
+            "details": {at: [*map(row, it)] for at, it in self.details.items()}
+        }
 
     @classmethod
     def from_row(cls, row: Json) -> "Analysis":

@@ -19,9 +19,11 @@ def stale_memories(
 ) -> Iterator[LintFinding]:
     """Lint runs no command, so for those it goes by the last verdict here."""
     pages = {source.path: source.text for source in sources}
-    memories = [it for it in session.index.all() if it.origin and it.chosen_evidence and not it.refuted]
+    memories = [
+        it for it in session.index.all() if it.origin and it.chosen_evidence and not it.refuted
+    ]
     for item in session.assess(memories):
-        memory, (file, line) = item.memory, item.presence.place or ("", 0)
+        memory, file, line = item.memory, item.presence.file, item.presence.line
         if file not in pages or Page(pages[file]).is_ignored(line):
             continue
         recorded = {piece.digest: known.cause for piece, known in item.failures}

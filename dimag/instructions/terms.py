@@ -40,13 +40,19 @@ def terms_in(sentence: Sentence) -> list[Term]:
     for word, following in zip(words, [*words[1:], None], strict=False):
         before, end = text[: word.start()], word.end()
         is_label = not before.strip() and bool(_LABEL_END.match(text, end))
-        is_item = bool(_LIST_BEFORE.search(before) or _CUE.search(before) or not before[-1:].isascii())
+        is_item = bool(
+            _LIST_BEFORE.search(before) or _CUE.search(before) or not before[-1:].isascii()
+        )
         is_listed = is_label or (is_item and bool(_LIST_AFTER.match(text, end)))
         is_capital = word[0][0].isupper() and bool(before.strip())
         is_odd = bool(re.search(r".[A-Z0-9.-]", word[0]))
         is_cued = bool(re.search(r"(?i)\b(?:us(?:es?|ing)|with|via) $", before))
         if is_listed or is_capital or is_odd or is_cued:
             found.append(Term(word[0], word.start(), is_listed))
-        if following and text[end : following.start()] == " " and (word[0][0] + following[0][0]).isupper():
+        if (
+            following
+            and text[end : following.start()] == " "
+            and (word[0][0] + following[0][0]).isupper()
+        ):
             found.append(Term(text[word.start() : following.end()], word.start(), is_label))
     return found

@@ -22,19 +22,25 @@ _EXAMPLE = re.compile(
     r"|\bsuppose\b|例えば|例[:\uff1a]|例如|\bz\. ?B\.|\bpar exemple\b|\bpor ejemplo\b",
     re.I,
 )
-_IS_AN_EXAMPLE = re.compile(r"(?i)\b(?:is|are) (?:just |only |merely )?(?:an? )?(?:examples?|placeholders?)\W*$")
+_IS_AN_EXAMPLE = re.compile(
+    r"(?i)\b(?:is|are) (?:just |only |merely )?(?:an? )?(?:examples?|placeholders?)\W*$"
+)
 _NEGATION = re.compile(
     r"\b(?:never|not|no|avoid\w*|without|instead of|rather than|over|nor|banned|forbid\w*|unlike)\b|n['\u2019]t\b|❌",
     re.I,
 )
 _TURN = re.compile(r"[;→—]| - |\b(?:but|use|prefer)\b(?<!n't use)(?<!not use)(?<!never use)", re.I)
-_CREATION = re.compile(r"(?i)\b(?:creat|generat|add|writ|sav|output|produc|cop[yi]|optional|if\b|new\b)")
+_CREATION = re.compile(
+    r"(?i)\b(?:creat|generat|add|writ|sav|output|produc|cop[yi]|optional|if\b|new\b)"
+)
 _ASIDE_TITLE = re.compile(
     r"(?i)\b(?:removed|deleted|deprecated|obsolete|retired|no longer|planned|roadmap|future|upcoming"
     r"|proposed|changelog|release notes|examples?|samples?|not yet)\b(?![/`-])|^(?:to[ -]?do|ideas|history|before|old)\W*$"
     r"|\be\.g\.?$|\b(?:for instance|such as)$"
 )
-_BANNING_TITLE = re.compile(r"(?i)\b(?:avoid|never|don['\u2019]?ts?|do not|banned|anti-?patterns?|bad|wrong)\b")
+_BANNING_TITLE = re.compile(
+    r"(?i)\b(?:avoid|never|don['\u2019]?ts?|do not|banned|anti-?patterns?|bad|wrong)\b"
+)
 
 
 def is_aside(sentence: str, at: int) -> bool:

@@ -1,10 +1,8 @@
 """A rule's wording as a claim."""
 
-from dimag.markdown import kinds
 import re
-import unicodedata
 
-from dimag.markdown import prose
+from dimag.markdown import kinds, prose
 from dimag.markdown.rule import Rule
 from dimag.model.words import words
 

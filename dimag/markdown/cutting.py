@@ -1,24 +1,15 @@
 """Cutting a Markdown file into rules that each stand on their own."""
 
-from dimag.markdown import preamble
-from dimag.markdown.files import Source
-from dimag.markdown.rule import Form, Lines, Part, Rule
-from enum import Enum, auto
-from collections.abc import Iterator
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from dimag.markdown import fences
-from dimag.markdown import kinds
-from dimag.markdown import prose
-from dimag.markdown import samples
-from dimag.markdown import trees
+from dimag.markdown import fences, kinds, preamble, prose, samples, trees
 from dimag.markdown.fences import Content
+from dimag.markdown.files import Source
+from dimag.markdown.rule import Form, Lines, Part, Rule
 from dimag.model.words import words
 
 _SIZE = 300
@@ -132,7 +123,7 @@ class _RuleCutter:
         *earlier, last = prose.passages(lead, _SIZE)
         self._paragraph(" ".join(earlier), lines, leads)
         opening = last.rstrip(".:")
-        if (whole := _in_a_lines(node)) and len(opening + whole) <= _SIZE * 4 // 3:
+        if (whole := _in_a_line(node)) and len(opening + whole) <= _SIZE * 4 // 3:
             parts = [Part(last, Form.PROSE, lines), *_parts_of(node)]
             rule = self.add(f"{opening}: {whole}", lines, leads, parts)
             rule.is_command = node.type in _CODE and _content(node) is Content.COMMANDS

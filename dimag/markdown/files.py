@@ -1,6 +1,5 @@
 """Which files are Markdown, where the usual ones are, and what each one governs."""
 
-from dimag.model.file_roles import is_vendored
 import os
 import posixpath
 import re
@@ -12,6 +11,7 @@ from dimag.git.listing import not_ignored
 from dimag.git.repository import Repository
 from dimag.model import decoding
 from dimag.model.errors import DimError
+from dimag.model.file_roles import is_vendored
 from dimag.model.paths import ROOT
 
 IMPORT_LINE = re.compile(r"^[ \t]*(?:[-*+] +)?@(\S+\.(?:md|mdc|markdown))[ \t]*$", re.I | re.M)

@@ -1,8 +1,8 @@
 """Inline Markdown as plain text with its code spans, and that text as sentences."""
 
-from typing import TYPE_CHECKING
 import re
 from itertools import pairwise
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 if TYPE_CHECKING:

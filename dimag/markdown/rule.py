@@ -41,5 +41,3 @@ class Rule:
     is_command: bool = False
     is_outline: bool = False
     """A heading, a lead-in or the bare entries of a tree: it names things, and says nothing."""
-
-

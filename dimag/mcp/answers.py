@@ -1,14 +1,13 @@
 """The text of the tools' answers."""
 
+from dimag.api import Assessed, Report, Result, Status
+from dimag.install.overview import Overview
 from dimag.model.lifecycle import label
 from dimag.model.memory import tally
-from dimag.verify.check_change import Affected
-from dimag.verify.report import Checked
-from dimag.api import Assessed, Evidence, Memory, Outcome, Report, Result, Status
-from dimag.install.overview import Overview
 from dimag.recall import prose
 from dimag.review.suggestions import Proposed
-from dimag.verify.check_change import ChangeReport
+from dimag.verify.check_change import Affected, ChangeReport
+from dimag.verify.report import Checked
 
 _MOST, _MOST_QUOTES = 50, 5
 
@@ -64,7 +63,9 @@ def overview(found: Overview) -> str:
 
 
 def _finding(title: str, item: Checked | Affected) -> list[str]:
-    facts = prose.one_line("; ".join(filter(None, (item.memory.short_id, item.presence.place_of()))))
+    facts = prose.one_line(
+        "; ".join(filter(None, (item.memory.short_id, item.presence.place_of())))
+    )
     lines = [f"- [{title}] {prose.one_line(item.memory.claim)} ({facts})"]
     for piece, outcome in item.outcomes:
         if outcome.result is not Result.PASS:

@@ -39,7 +39,9 @@ class EvidenceState(NamedTuple):
     at: float = 0.0
     """For a deep verdict, when it was reached."""
     elsewhere: Result | None = None
-    """With no verdict for this code: what other code got."""
+    """What other code got, where that is all there is, or casts doubt on a pass."""
+    is_dirty: bool = False
+    """For a cheap verdict, whether there were uncommitted edits."""
 
 
 class CheckState(NamedTuple):
@@ -69,6 +71,9 @@ class Lineage(Protocol):
     def includes(self, verdict: EvidenceState) -> bool:
         """Whether it descends from the code that a verdict was reached on."""
 
+    def may_include(self, verdict: EvidenceState) -> bool:
+        """Whether it may carry that code's changes all the same: edited further, or rebased."""
+
     def is_ancestor(self, older: Oid, newer: Oid) -> bool: ...
 
 
@@ -85,7 +90,7 @@ def on_this_code(memory: Memory, state: CheckState, lineage: Lineage) -> CheckSt
     for digest, last in state.readings.items():
         verdicts = state.deep_verdicts.get(digest) or ([last] if last.verdict else [])
         if verdicts:
-            readings[digest] = _reading(last, verdicts, lineage)
+            readings[digest] = _as_it_counts(last, verdicts, lineage)
     checks = [piece for piece in memory.evidence if piece.tier is not Tier.NONE]
     passed = [it.at for it in readings.values() if it.at and it.verdict is Result.PASS]
     # With deep checks alone, it was confirmed when they ran on this code, and not on any other.
@@ -93,18 +98,29 @@ def on_this_code(memory: Memory, state: CheckState, lineage: Lineage) -> CheckSt
     return state._replace(readings=readings, confirmed=confirmed)
 
 
-def _reading(
+def _as_it_counts(
     last: EvidenceState, verdicts: Sequence[EvidenceState], lineage: Lineage
 ) -> EvidenceState:
     found = _deciding([it for it in verdicts if lineage.includes(it)], lineage)
-    if found is None:
-        other = next((it for it in reversed(verdicts) if it.verdict is Result.FAIL), verdicts[-1])
+    failures = [it for it in reversed(verdicts) if it.verdict is Result.FAIL]
+    other = None if found else [*failures, verdicts[-1]][0]
+    if not found or found.verdict is Result.PASS:
+        later = verdicts[verdicts.index(found) + 1 :] if found else verdicts
+        # A pass that was never contradicted survives further edits. A later failure is a doubt.
+        likely = (it for it in reversed(later) if it.at and (it in failures or not failures))
+        if near := next((it for it in likely if lineage.may_include(it)), None):
+            is_continued = near.edits and lineage.includes(near._replace(edits={}))
+            found, other = (
+                (near, None) if is_continued else (found, near if near in failures else other)
+            )
+    if other:
         what = "failed" if other.verdict is Result.FAIL else "passed"
         where = f"{short(other.commit or '')}{' with edits' if other.edits else ''}"
         detail = f"not checked on this code; it {what} at {where}"
         found = EvidenceState(
             Result.SKIPPED, detail, passed_on=last.passed_on, elsewhere=other.verdict
         )
+    assert found
     is_stand_in = last.result is Result.SKIPPED and last.elsewhere
     if last.result in VERDICTS or is_stand_in:
         return found

@@ -49,20 +49,39 @@ class Searchable(NamedTuple):
 
     content: bytes
     """A binary file, or one in an 8-bit encoding, is left as it is."""
-    as_western: bytes | None = None
-    """The latter, if it is taken for Windows-1252."""
+    as_guessed: bytes | None = None
+    """Text in an encoding that can only be guessed, as it reads by that guess."""
 
 
 def searchable(content: bytes, name: str) -> Searchable:
-    as_western = None
-    is_binary = b"\0" in content and json.detect_encoding(content) == "utf-8"
-    if not (is_binary or is_plain_utf8(content)):
+    guessed = None
+    if b"\0" in content and json.detect_encoding(content) == "utf-8":
+        guessed = _despite_nuls(content)
+    elif not is_plain_utf8(content):
         decoded = decode(content)
         if "\0" in decoded.text:
             if decoded.is_guess and content.startswith((b"\xff\xfe", b"\xfe\xff")):
                 raise UnreadableError(f"{name} is not valid UTF-16")
+            guessed = _despite_nuls(content)
         elif decoded.is_guess:
-            as_western = decoded.text.encode().replace(b"\r\n", b"\n")
+            guessed = decoded.text
         else:
             content = decoded.text.encode()
-    return Searchable(content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n"), as_western)
+    plain = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    return Searchable(plain, guessed.encode().replace(b"\r\n", b"\n") if guessed else None)
+
+
+def _despite_nuls(content: bytes) -> str | None:
+    """Text that would pass for binary: with a stray NUL, or in UTF-16 that nothing announces."""
+    for encoding in (WESTERN, "utf-16-le", "utf-16-be"):
+        start = content[:4096].decode(encoding, "replace")
+        is_text = (
+            "".join(start.replace("\0", "").split()).isprintable() and "\ufffd" not in start[:-1]
+        )
+        if (
+            is_text
+            and start.count("\0") <= 1 + len(start) // 100
+            and " " in start.replace("\n", " ")
+        ):
+            return content.decode(encoding, "replace")
+    return None

@@ -1,8 +1,8 @@
 """What ties an imported rule to its file."""
 
-from collections.abc import Sequence
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dimag.model.values import MemoryId, digest

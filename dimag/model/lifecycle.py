@@ -3,15 +3,13 @@
 Each takes a state as `check_state.on_this_code` gives it.
 """
 
-from dimag.model.memory import DETAILS_MATCH
-from dimag.model.memory import Basis
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from dimag.model.check_state import Assessment, CheckState, Edits, EvidenceState
 from dimag.model.evidence import VERDICTS, Evidence, Outcome, Result, Skip
-from dimag.model.memory import Memory, Status
+from dimag.model.memory import DETAILS_MATCH, Basis, Memory, Status
 from dimag.model.traits import Tier
 from dimag.model.values import DAY, Oid
 
@@ -33,7 +31,8 @@ class Run(NamedTuple):
     deep: bool = False
     clean: bool = True
     edits: Edits = {}
-    """Worked out only for a deep run."""
+    new_files: Edits = {}
+    """Both are worked out only for a deep run."""
 
 
 def failing(memory: Memory, state: CheckState) -> list[tuple[Evidence, EvidenceState]]:
@@ -102,11 +101,11 @@ def advance(
         if outcome.skip in (Skip.BUDGET, Skip.OVERTAKEN):
             complete = False
         elif run.deep and piece.tier is Tier.DEEP and outcome.result in VERDICTS:
-            fresh = _read(outcome._replace(cached=False), readings.get(key), run.head)
+            fresh = _read(outcome._replace(cached=False), readings.get(key), run)
             kept = _with_deep_verdict(deep_verdicts.get(key, ()), fresh, run)
             readings[key], deep_verdicts = kept[-1], {**deep_verdicts, key: kept}
         else:
-            readings[key] = _read(outcome, readings.get(key), run.head)
+            readings[key] = _read(outcome, readings.get(key), run)
     credited, confirmed = state.credited, state.confirmed
     if complete and _all_pass(memory, readings, deep=run.deep):
         can_gain = _earned(memory, state) < CEILING and memory.basis is Basis.CLAIM
@@ -114,31 +113,49 @@ def advance(
             credited = (*credited, run.head)
         if abs(run.now - confirmed) > _CONFIRMATION_STEP:
             confirmed = run.now
-    after = (state.revision, readings, run.deep, credited, confirmed)
-    assessment = assess(memory, CheckState(*after), run.now)
+    after = CheckState(
+        revision=state.revision,
+        readings=readings,
+        deep=run.deep,
+        credited=credited,
+        confirmed=confirmed,
+        clean=run.clean,
+        deep_verdicts=deep_verdicts,
+    )
+    assessment = assess(memory, after, run.now)
     acknowledged = state.acknowledged and assessment.status is Status.STALE
-    return CheckState(*after, assessment, acknowledged, run.clean, deep_verdicts), assessment
+    return after._replace(reported=assessment, acknowledged=acknowledged), assessment
 
 
-def _read(outcome: Outcome, earlier: EvidenceState | None, head: Oid | None) -> EvidenceState:
+def _read(outcome: Outcome, earlier: EvidenceState | None, run: Run) -> EvidenceState:
     result, detail, findings = outcome.result, outcome.detail, outcome.findings
     if result not in VERDICTS:
         return (earlier or EvidenceState(result, detail))._replace(result=result, detail=detail)
-    if outcome.cached and earlier and earlier[:2] == (result, detail):
-        if earlier.findings == findings:
+    if outcome.cached and earlier and not (earlier.is_dirty and run.clean):
+        if (earlier.result, earlier.detail, earlier.findings) == (result, detail, findings):
             return earlier  # Noting the new commit would rewrite every state at every commit.
-    if result is Result.PASS:
-        return EvidenceState(result, detail, result, "", head, head, findings)
-    passed_on = earlier.passed_on if earlier else None
-    return EvidenceState(result, detail, result, detail, head, passed_on, findings)
+    has_passed = result is Result.PASS
+    return EvidenceState(
+        result,
+        detail,
+        verdict=result,
+        cause="" if has_passed else detail,
+        commit=run.head,
+        passed_on=run.head if has_passed else earlier and earlier.passed_on,
+        findings=findings,
+        is_dirty=not run.clean,
+    )
 
 
 def _with_deep_verdict(
     earlier: tuple[EvidenceState, ...], fresh: EvidenceState, run: Run
 ) -> tuple[EvidenceState, ...]:
     """It takes the place of one on the very same code."""
-    kept = [it for it in earlier if (it.commit, it.edits) != (run.head, run.edits)]
-    return (*kept, fresh._replace(edits=run.edits, at=run.now))[-_DEEP_VERDICTS_KEPT:]
+    edits = run.edits
+    if fresh.verdict is Result.PASS and any(it.verdict is Result.FAIL for it in earlier):
+        edits = {**edits, **run.new_files}  # The fix may be in one of them.
+    kept = [it for it in earlier if (it.commit, it.edits) != (run.head, edits)]
+    return (*kept, fresh._replace(edits=edits, at=run.now, is_dirty=False))[-_DEEP_VERDICTS_KEPT:]
 
 
 def _earned(memory: Memory, state: CheckState) -> float:

@@ -1,15 +1,15 @@
 """A memory as people see it."""
 
 from collections.abc import Sequence
-from dimag.model.imported import Origin
-from dimag.model.traits import Tier
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
 from dimag.model.errors import DimError
 from dimag.model.evidence import Evidence
+from dimag.model.imported import Origin
 from dimag.model.text import memories
+from dimag.model.traits import Tier
 from dimag.model.values import MemoryId, short
 
 

@@ -8,9 +8,9 @@ _SPELLINGS = {str(number): (word,) for number, word in enumerate(_NUMBER_WORDS)}
     "1": ("one", "once"),
     "2": ("two", "twice"),
 }
-_NUMBER = r"(?<![\w.])\d[\d_]*(?:\.\d+)*"
+_NUMBER = r"(?<![\w.])(?:(?<![\w)])-)?\d[\d_]*(?:\.\d+)*"
 _VALUE = re.compile(
-    rf"""({_NUMBER})|"([^"\n]{{2,80}})"|'([^'\n]{{2,80}})'|\b((?i:true|false))\b"""
+    rf"""({_NUMBER})|"([^"\n]{{1,80}})"|'([^'\n]{{1,80}})'|\b((?i:true|false))\b"""
     r"|[:=][ \t]*([A-Za-z][\w./-]+)[,;]?[ \t]*$",
     re.M,
 )
@@ -21,13 +21,13 @@ _COMPOUND = re.compile(r"[a-z0-9][A-Z]|_|^[A-Z]{3,}$")
 
 def with_path_renamed(claim: str, old: str, new: str) -> str:
     """The claim with the new path wherever it spells the old one, or the end of it."""
-    olds, news = old.split("/"), new.split("/")
-    for size in range(len(olds), 0, -1):
-        tail = "/".join(olds[-size:])
-        now = new if size == len(olds) else "/".join(news[-size:])
+    old_parts, new_parts = old.split("/"), new.split("/")
+    for size in range(len(old_parts), 0, -1):
+        tail = "/".join(old_parts[-size:])
+        now = new if size == len(old_parts) else "/".join(new_parts[-size:])
         # A plain word such as `lib` is a path only in backticks, or before a slash.
         is_plain = not re.search(r"[/.]", tail)
-        if is_plain and size < len(olds):
+        if is_plain and size < len(old_parts):
             continue
         word = re.escape(tail)
         end = rf"(?=/)|(?<=`){word}(?=`)" if is_plain else r"(?![\w-]|\.\w)"
@@ -38,17 +38,11 @@ def with_path_renamed(claim: str, old: str, new: str) -> str:
 
 def left_of_path(claim: str, old: str, new: str) -> str | None:
     """A part of the old path that the new one lacks, and that the claim still has."""
-    parts = [part for part in re.split(r"[/.]", old) if part not in re.split(r"[/.]", new)]
-    for part in filter(str.isidentifier, parts):
-        word = re.escape(part)
-        # As a dotted module, in backticks, or called a folder or the like.
-        shapes = (
-            rf"\w\.{word}\b|\b{word}\.\w|`{word}`"
-            rf"|\b{word} (?:folder|dir\w*|module|package|file)\b|\b(?:in|under) {word}\b(?! \w)"
-        )
-        if re.search(shapes, claim.replace(new, "")):
-            return part
-    return None
+    parts = [part for part in re.split(r"[/.]", old) if part and part not in re.split(r"[/.]", new)]
+    rest = claim.replace(new, "")
+    return next(
+        (it for it in parts if re.search(rf"(?<![\w-]){re.escape(it)}(?![\w-])", rest)), None
+    )
 
 
 def outdated_quotation(claim: str, before: str | None, after: str) -> str | None:
@@ -61,9 +55,9 @@ def outdated_quotation(claim: str, before: str | None, after: str) -> str | None
         spelled = [number for number in _SPELLINGS if _says(claim, number) and number != "1"]
         suspects = (it for it in quoted + spelled if "/" not in it and not _says(after, it))
         return next(suspects, None)
-    for value in _values(before) - _values(after):
-        # "1.24" holds for 1.24.7 and for 1.24.8.
-        if _says(claim, value) and not any(_abridge(claim, value, it) for it in _values(after)):
+    for _, value in _values(before) - _values(after):
+        # "1.24" hold_parts for 1.24.7 and for 1.24.8.
+        if _says(claim, value) and not any(_abridge(claim, value, it) for _, it in _values(after)):
             return value
     in_spans = set(_NAME.findall(" ".join(_SPAN.findall(claim))))
     lost = set(_NAME.findall(before)) - set(_NAME.findall(after))
@@ -77,14 +71,22 @@ def _abridge(claim: str, old: str, new: str) -> bool:
     return any(old.startswith(form) and new.startswith(form) for form in forms)
 
 
-def _values(code: str) -> Counter[str]:
-    found = ["".join(groups) for groups in _VALUE.findall(code)]
-    # A number inside a string, as in "node:20", is quoted on its own.
-    inner = [it for text in found if not text[0].isdigit() for it in re.findall(_NUMBER, text)]
-    return Counter(found + inner)
+def _values(code: str) -> Counter[tuple[str, str]]:
+    """Each with the name before it, so that two values that swap places have changed."""
+    values: Counter[tuple[str, str]] = Counter()
+    for found in _VALUE.finditer(code):
+        names, text = (
+            _NAME.findall(code, max(found.start() - 60, 0), found.start()),
+            "".join(found.groups("")),
+        )
+        # A number inside a string, as in "node:20", is quoted on its own.
+        values.update((names[-1] if names else "", it) for it in {text, *re.findall(_NUMBER, text)})
+    return values
 
 
 def _says(text: str, value: str) -> bool:
+    if len(value) == 1 and not value.isdigit():
+        return any(f"{quote}{value}{quote}" in text for quote in "`'\"")
     if not re.fullmatch(_NUMBER, value):
         return re.search(rf"(?<!\w){re.escape(value)}(?!\w)", text, re.I) is not None
     number = value.replace("_", "").removesuffix(".0")

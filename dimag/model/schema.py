@@ -1,13 +1,13 @@
 """Format version 1: documents to and from plain data. docs/format.md describes it."""
 
-from dimag.model import imported
-from dimag.model.imported import Origin
 import re
 from collections.abc import Callable, Iterable
 
+from dimag.model import imported
 from dimag.model.document import EVIDENCE, Document, Edit, latest
 from dimag.model.errors import FormatError
 from dimag.model.evidence import Evidence
+from dimag.model.imported import Origin
 from dimag.model.memory import Kind, Level, Memory, Refutation
 from dimag.model.paths import is_inside
 from dimag.model.values import Json, MemoryId, digest, parse_time

@@ -39,6 +39,8 @@ def unified_diff(path: str, before: str | None, after: str) -> str:
     import re
 
     old, new = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (before or "", after))
-    lines = difflib.unified_diff(old, new, "/dev/null" if before is None else f"a/{path}", f"b/{path}")
+    lines = difflib.unified_diff(
+        old, new, "/dev/null" if before is None else f"a/{path}", f"b/{path}"
+    )
     unended = "\n\\ No newline at end of file\n"
     return "".join(line if line.endswith("\n") else line + unended for line in lines)

@@ -1,9 +1,9 @@
 """`dim brief`: what to know before touching some files, within a budget of tokens."""
 
-from dimag.model.lifecycle import trust_rank
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from dimag.model.lifecycle import trust_rank
 from dimag.model.memory import Kind, Level, Status
 from dimag.model.text import only_if
 from dimag.recall import prose

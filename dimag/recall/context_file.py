@@ -1,6 +1,5 @@
 """`dim generate-context`: one marked block of memories in a Markdown file."""
 
-from dimag.model.text import only_if
 import codecs
 import math
 import os
@@ -12,6 +11,7 @@ from dimag.model.context_block import BEGIN, BEGIN_PREFIX, END
 from dimag.model.errors import DimError
 from dimag.model.evidence import Result
 from dimag.model.memory import Kind, Memory, Status
+from dimag.model.text import only_if
 from dimag.recall import prose
 from dimag.recall.refresh import refreshed
 from dimag.session import Assessed, Session

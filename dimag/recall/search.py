@@ -1,8 +1,8 @@
 """`dim recall`."""
 
-from dimag.model.lifecycle import trust_rank
 from collections.abc import Sequence
 
+from dimag.model.lifecycle import trust_rank
 from dimag.model.memory import Kind, Status
 from dimag.model.words import query_words
 from dimag.recall import prose
@@ -45,5 +45,7 @@ def recall(
     known = session.assess([memory for memory, _ in hits if memory.id in relevance])
     best = sorted((item for item in known if item.applies), key=rank)[:limit]
     found = refreshed(session, [item.memory for item in best])
-    found.sort(key=lambda item: (item.status is Status.REFUTED, item.status is Status.STALE, rank(item)))
+    found.sort(
+        key=lambda item: (item.status is Status.REFUTED, item.status is Status.STALE, rank(item))
+    )
     return found if max_tokens is None else prose.within(found, max_tokens, _LAYOUT_TOKENS)

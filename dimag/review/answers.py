@@ -1,18 +1,16 @@
 """Answering the queue. No answer approves a command."""
 
-from collections.abc import Callable
-from dimag.model.errors import DimError
-from dimag.model.memory import Memory
-from dimag.review.queue import Retired
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from dimag.edit.draft import clean_claim
 from dimag.model.document import Document
+from dimag.model.errors import DimError
+from dimag.model.memory import Memory
 from dimag.model.secrets import SecretError, find_secret
 from dimag.model.text import count, only_if
 from dimag.model.values import Json, short
 from dimag.review import queue
-from dimag.review.queue import FollowUp, Item, Proposal, Rival
+from dimag.review.queue import FollowUp, Item, Proposal, Retired, Rival
 from dimag.review.ranking import best_first
 from dimag.session import Session
 from dimag.store.document_store import Lookup
@@ -51,6 +49,7 @@ def _named(
     session: Session, typed: str, source: str | None, everything: Callable[[], list[Item]]
 ) -> list[Item]:
     """One item, "all", or the rules that have "left" their file; of those, one file's."""
+    items: list[Item]
     if typed in ("all", "left"):
         items = everything() if typed == "all" else [*queue.retired(session)]
     else:
@@ -60,12 +59,22 @@ def _named(
     (path,), files = session.paths_from_root([source]), {queue.file_of(it.memory) for it in items}
     if not files & {path, source}:
         known = ", ".join(sorted(files - {""})[:10])
-        raise DimError(f"nothing from {source} is waiting", only_if(known, f"These have rules in the queue: {known}."))
-    return [item for item in items if queue.file_of(item.memory) == (path if path in files else source)]
+        raise DimError(
+            f"nothing from {source} is waiting",
+            only_if(known, f"These have rules in the queue: {known}."),
+        )
+    return [
+        item for item in items if queue.file_of(item.memory) == (path if path in files else source)
+    ]
 
 
 def reject(session: Session, typed: str, source: str | None) -> list[Item]:
-    items = _named(session, typed, source, lambda: [*([] if source else queue.follow_ups(session)), *queue.proposals(session)])
+    items = _named(
+        session,
+        typed,
+        source,
+        lambda: [*([] if source else queue.follow_ups(session)), *queue.proposals(session)],
+    )
     _answer(session, items, approve=False)
     return items
 

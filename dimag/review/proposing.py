@@ -6,7 +6,6 @@ from dimag.model.document import Document
 from dimag.model.memory import Memory
 from dimag.model.schema import to_memory
 from dimag.model.text import count
-from dimag.model.values import MemoryId
 from dimag.session import Session
 
 

@@ -105,7 +105,9 @@ class CheckStore:
         from dimag.store import first_release
 
         self._write("states", dict.fromkeys(ids))
-        self.database.use(lambda db: db.executescript("DELETE FROM reusable; DELETE FROM derived; VACUUM"))
+        self.database.use(
+            lambda db: db.executescript("DELETE FROM reusable; DELETE FROM derived; VACUUM")
+        )
         with self._changing_deep_states() as kept:
             for memory_id in kept.keys() & set(ids):
                 del kept[memory_id]

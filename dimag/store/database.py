@@ -1,4 +1,4 @@
-"""SQLite files that hold nothing that cannot be made again."""
+"""SQLite files that can be made again. Losing one costs time, and at most some confidence."""
 
 import sqlite3
 from collections.abc import Callable, Iterator

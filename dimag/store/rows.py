@@ -3,9 +3,9 @@
 Fields go by name and empty ones are left out, so a release can add one and keep every row.
 """
 
-from dimag.model.imported import Origin
 from dimag.model.check_state import Assessment, CheckState, EvidenceState
 from dimag.model.evidence import Evidence, Finding, Outcome, Result
+from dimag.model.imported import Origin
 from dimag.model.memory import Kind, Level, Memory, Refutation, Status
 from dimag.model.values import Json
 
@@ -112,6 +112,7 @@ def _to_reading(row: Row) -> EvidenceState:
         get("edits", {}),
         get("at", 0.0),
         _RESULTS[get("elsewhere")],
+        "is_dirty" in row,
     )
 
 

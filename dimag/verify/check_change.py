@@ -1,6 +1,5 @@
 """`dim check`: would this change make a memory stale?"""
 
-from dimag.model.imported import Presence
 import posixpath
 from contextlib import closing
 from typing import NamedTuple
@@ -11,8 +10,8 @@ from dimag.git.scratch import Scratch
 from dimag.git.snapshot import CommitSnapshot, Snapshot, StagedSnapshot
 from dimag.git.worktree import UnstagedSnapshot
 from dimag.model import text
-from dimag.model.errors import DimError
 from dimag.model.evidence import VERDICTS, Evidence, Outcome, Result
+from dimag.model.imported import Presence
 from dimag.model.memory import Kind, Memory
 from dimag.model.paths import is_under
 from dimag.session import Assessed, Session
@@ -88,7 +87,9 @@ def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bo
         return [
             Affected(memory, outcomes, session.presence(memory))
             for memory in memories
-            if (outcomes := [(e, now[e.digest]) for e in evidence[memory.id] if e.digest in digests])
+            if (
+                outcomes := [(e, now[e.digest]) for e in evidence[memory.id] if e.digest in digests]
+            )
         ]
 
     scope = ScopeMatcher(paths, after)

@@ -1,12 +1,12 @@
 """Taking a run's outcomes into the memories' states."""
 
-from dimag.model.imported import Presence
 from collections.abc import Mapping, Sequence
 
 from dimag.evidence import registry
 from dimag.model import lifecycle
 from dimag.model.check_state import CheckState
 from dimag.model.evidence import Evidence, Outcome, Result, Skip
+from dimag.model.imported import Presence
 from dimag.model.memory import Memory
 from dimag.model.traits import Tier
 from dimag.model.values import short
@@ -42,7 +42,12 @@ def record(
         if run.deep and any(piece.tier is Tier.DEEP for piece in memory.evidence):
             deep_runs.append((memory, advanced))
         results = [
-            (piece, _excused(piece, presence) or outcomes.get(piece.digest) or _not_due(piece, state, session))
+            (
+                piece,
+                _excused(piece, presence)
+                or outcomes.get(piece.digest)
+                or _not_due(piece, state, session),
+            )
             for piece in memory.evidence
         ]
         checked.append(Checked(memory, before, after, results, presence))

@@ -1,12 +1,12 @@
 """What a verification found."""
 
-from dimag.model.imported import Presence
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from dimag.model.check_state import Assessment
 from dimag.model.evidence import Evidence, Outcome, Result, Skip
+from dimag.model.imported import Presence
 from dimag.model.memory import Memory, Status
 from dimag.model.values import Oid
 
@@ -50,12 +50,13 @@ class Report(NamedTuple):
             for checked in self.memories
             for _, outcome in checked.outcomes
         )
-        return Summary(
+        counts = (
             len(self.memories),
             *(statuses[status] for status in Status),
             *(gaps[gap] for gap in (Result.UNKNOWN, Skip.UNAPPROVED, Skip.DEEP, Skip.BUDGET)),
             sum(not checked.presence.applies for checked in self.memories),
         )
+        return Summary._make(counts)
 
     def exit_code(self, *, strict: bool = False) -> int:
         summary = self.summary

@@ -46,9 +46,9 @@ class ScopeMatcher:
             return True
         if not (is_under(top, fixed) or is_under(fixed, top)) or self._snapshot.has_file(path):
             return False
-        if files := self._snapshot.matching([path]):
-            return any(map(fits, files))
-        # Nothing is tracked there yet. A name with no extension is taken for a folder.
+        if any(map(fits, self._snapshot.matching([path]))):
+            return True
+        # A file may be about to be written there. A name with no extension is taken for a folder.
         is_folder = (self._snapshot.repo.root / path).is_dir() or "." not in path.rpartition("/")[2]
         return is_folder and may_match_below(glob, path)
 

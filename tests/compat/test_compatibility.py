@@ -1,6 +1,5 @@
 """What released versions stored, and what programs were written against, must keep working."""
 
-from support.released import assert_contains
 import asyncio
 import dataclasses
 import enum
@@ -12,6 +11,7 @@ import shutil
 import time
 
 import click
+from support.released import assert_contains
 from support.world import ROOT, Repo, every_command
 
 import dimag

@@ -52,6 +52,8 @@ def test_a_choice_in_braces_need_never_have_matched(repo):
         ("größer".encode("cp1252"), "für", "PASS"),
         ("管理".encode("shift_jis"), "管理", "UNKNOWN"),
         ("password = x".encode("utf-16")[:-1], "password.*=", "UNKNOWN"),
+        ("“Keys”\npassword = x\n".encode("utf-16-le"), "password.*=", "FAIL"),
+        ("password für admin = x\n\0".encode("cp1252"), "password.*=", "FAIL"),
         (PNG, "password.*=", "PASS"),
         (PNG, "管理", "PASS"),
         (b"\0\0\1\0" + PNG, "password.*=", "PASS"),
@@ -144,8 +146,9 @@ def test_a_namesake_that_came_in_another_commit_is_no_move(billing, order, names
 
 
 def test_a_rewritten_definition_is_followed_from_module_to_module(billing, tmp_path):
-    billing.commit({"billing/utils.py": None, "core/utils.py": OTHER})
-    billing.commit({"core/utils.py": None, "lib/utils.py": OTHER + "X = 1\n"})
+    rewritten = "def parse(invoice):\n    return Money(load(invoice.body), invoice.currency)\n"
+    billing.commit({"billing/utils.py": None, "core/billing/utils.py": rewritten})
+    billing.commit({"core/billing/utils.py": None, "lib/utils.py": rewritten + "X = 1\n"})
     assert billing.outcome() == ("PASS", "parse moved to lib/utils.py:1")
     shallow = Repo.clone(billing.path, tmp_path / "shallow", "--depth 1")
     shallow.dim("init")
@@ -186,11 +189,11 @@ def test_a_new_file_is_part_of_an_unstaged_change(repo):
             (path, True)
             for path in ("src/api", "src/api/", "src", ".", "src/planned", "src/*/*.py")
         ),
-        *((path, False) for path in ("src/styles", "src/api/notes.txt", "docs")),
+        *((path, False) for path in ("src/api/notes.txt", "docs", "lib/new")),
     ],
 )
 def test_a_folder_is_in_the_scope_of_a_glob_that_reaches_into_it(repo, path, in_scope):
-    repo.commit({"src/api/views.py": "", "src/styles/site.css": ""})
+    repo.commit({"src/api/views.py": "", "src/planned/README.md": ""})
     repo.remember("Type everything", options=["-g", "always", "-p", "src/**/*.py"])
     for command in ("brief", "recall"):
         assert ("Type everything" in repo.dim(command, "-p", path).out) is in_scope
@@ -249,3 +252,61 @@ def test_findings_reach_every_renderer(repo):
             *(("src/a b.py", 1), ("src/a b.py", 3))
         ]
     assert "│ src/a b.py:3: float(2)" in repo.dim("review", "list").out
+
+
+def test_a_squash_does_not_make_a_move_of_a_namesake(billing):
+    billing.commit({"billing/utils.py": None, "web/utils.py": OTHER})
+    assert billing.result() == "FAIL"
+
+
+def test_absent_notices_a_folder_in_braces_that_was_moved_and_rewritten(repo):
+    repo.commit({"lib/tax.py": "RATE = 20\n"})
+    memory = repo.remember("Cents", "ABSENT:{src,lib}/*.py :: float")
+    repo.commit({"lib/tax.py": None, "core/tax.py": "x = float(1)\n"})
+    assert repo.result() == "UNKNOWN"
+    repo.dim("update", memory, "--reanchor")
+    assert repo.verify()["evidence"][0]["payload"] == "src/*.py :: float"
+
+
+@pytest.mark.parametrize("rewrite", ["git commit -q --amend -m Other", "git rebase -q main"])
+def test_a_rewritten_commit_does_not_shed_its_deep_failure_for_an_older_pass(repo, rewrite):
+    repo.remember("Cents", TEST)
+    repo.standing("--deep")
+    repo.sh("git switch -qc topic")
+    repo.commit(BROKEN)
+    repo.standing("--deep")
+    repo.sh("git switch -q main")
+    repo.commit({"other": ""})
+    assert repo.standing()[0] == "VERIFIED"
+    repo.sh(f"git switch -q topic; {rewrite}")
+    assert repo.standing()[0] == "UNVERIFIED"
+
+
+def test_a_discarded_experiment_stays_discarded(repo):
+    repo.remember("Cents", TEST)
+    repo.write(BROKEN | {"README.md": "One"})
+    repo.standing("--deep")
+    repo.write({"README.md": "Two"})
+    assert repo.standing()[0] == "STALE"
+    repo.sh("git checkout -q .")
+    repo.standing("--deep")
+    repo.commit({"README.md": "Three"})
+    assert repo.standing()[0] == "VERIFIED"
+
+
+def test_a_deep_pass_goes_with_the_new_file_that_earned_it(repo):
+    repo.remember("Fixed", "TEST_RESULT:test -f fix")
+    repo.standing("--deep")
+    repo.write({"fix": ""})
+    assert repo.standing("--deep")[0] == repo.standing()[0] == "VERIFIED"
+    repo.write({"fix": None})
+    assert repo.standing()[0] == "STALE"
+
+
+def test_a_cheap_pass_goes_with_the_edits_that_earned_it(repo):
+    repo.remember("Cents", "ABSENT:src :: float")
+    repo.commit(BROKEN)
+    repo.write(MENDED)
+    assert repo.standing()[0] == "VERIFIED"
+    repo.sh("git stash -q")
+    assert repo.statuses() == {"Cents": "UNVERIFIED"}

@@ -65,7 +65,10 @@ class Defines(PlacedEvidence):
         inputs = (Input.content(wanted.place or ROOT), *languages.parser_inputs(found[0].path))
         misfits = []
         for it in found:
-            line, overloads = it.definition.line, parameters_of(it, sources) if wanted.arguments else []
+            line, overloads = (
+                it.definition.line,
+                parameters_of(it, sources) if wanted.arguments else [],
+            )
             if not wanted.arguments or not all(map(wanted.misfit, overloads)):
                 detail = f"{wanted.name} is defined at {it.path}:{line}"
                 return Outcome(Result.PASS, detail, inputs=inputs)
@@ -83,7 +86,9 @@ def _definitions(name: str, place: str, sources: SourceFiles) -> list[Defined]:
     if place and sources.has(place):
         outline = sources.outline(place)
         files = [place]
-        if outline.is_broken or (last in outline.flawed_words and not defined_in(sources, last, files)):
+        if outline.is_broken or (
+            last in outline.flawed_words and not defined_in(sources, last, files)
+        ):
             raise UnreadableError(f"{place}:{outline.flaws[0][0]} does not parse")
     else:
         kind = is_side_code if is_sideline(f"{place}/") else is_main_code
@@ -93,7 +98,10 @@ def _definitions(name: str, place: str, sources: SourceFiles) -> list[Defined]:
 
 def _not_there(wanted: Signature, sources: SourceFiles) -> Outcome:
     place, name = wanted.place, wanted.name
-    detail, finding = f"{place or 'the code'} does not define {name}", Finding(place or ROOT, expected=name)
+    detail, finding = (
+        f"{place or 'the code'} does not define {name}",
+        Finding(place or ROOT, expected=name),
+    )
     if place and (elsewhere := _definitions(name, "", sources)):
         detail += f"; {elsewhere[0].path} does"
         finding = finding._replace(found=elsewhere[0].path)

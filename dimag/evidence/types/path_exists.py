@@ -1,11 +1,11 @@
 """PATH_EXISTS: some tracked file fits a path or glob."""
 
-from dimag.model.file_roles import is_vendored
-from dimag.model.paths import ROOT, is_inside
 from dimag.evidence import renames, user_paths
 from dimag.evidence.context import CheckContext
 from dimag.evidence.protocol import EvidenceType, Prepared
 from dimag.model.evidence import HISTORY, Evidence, Input, Outcome, Result
+from dimag.model.file_roles import is_vendored
+from dimag.model.paths import ROOT, is_inside
 from dimag.model.text import count
 
 

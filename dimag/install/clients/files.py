@@ -1,8 +1,5 @@
 """Configuration files on disk, and the changes planned for them."""
 
-from dimag.model.text import unified_diff
-import difflib
-import re
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -10,6 +7,7 @@ from dimag.install.clients.config import ConfigFile, refused
 from dimag.install.clients.json_config import JsonConfig
 from dimag.install.clients.toml_config import TomlConfig
 from dimag.model.errors import DimError
+from dimag.model.text import unified_diff
 
 
 class FileChange(NamedTuple):

@@ -24,7 +24,19 @@ from dimag.model.text import did_you_mean
 
 _FLAG = re.compile(r"--[a-z][a-z0-9-]+")
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:-]*")
-_LAUNCHERS = {"uv", "poetry", "pdm", "pipenv", "run", "npx", "uvx", "bunx", "python", "python3", "-m"}
+_LAUNCHERS = {
+    "uv",
+    "poetry",
+    "pdm",
+    "pipenv",
+    "run",
+    "npx",
+    "uvx",
+    "bunx",
+    "python",
+    "python3",
+    "-m",
+}
 _MAX_DEPTH, _MAX_VERSIONS = 3, 30
 
 
@@ -36,7 +48,11 @@ def find(sentence: Sentence) -> Iterator[Detail]:
             names = (word.rpartition(":")[2] for word in command.words[1:])
             yield from (GradleTask(it) for it in names if it.isalnum() and COMPOUND.search(it))
         for option, value in pairwise(command.words):
-            if command.words[0] == "uv" and option in ("--extra", "--group") and value.isidentifier():
+            if (
+                command.words[0] == "uv"
+                and option in ("--extra", "--group")
+                and value.isidentifier()
+            ):
                 yield Extra(option, value)
     for span in sentence.spans:
         if (flag := _FLAG.match(span.text)) and sentence.affirms(span.at):
@@ -74,7 +90,9 @@ class Task(Detail):
             return None
         reference = self._at(folder, found.files)
         if self._was_there(reference, reading):
-            return Lack(Topic.TASK, f"{self.text} is no longer defined in {found.files[0]}", reference)
+            return Lack(
+                Topic.TASK, f"{self.text} is no longer defined in {found.files[0]}", reference
+            )
         if not self._invocation.is_sure:
             return None
         guess = did_you_mean(name, list(found.names)).strip().replace("Did", "; did")
@@ -93,14 +111,19 @@ class Task(Detail):
             is_folder = folder == ROOT or (folder in listing.all and folder not in listing.files)
             if is_inside(folder) and is_folder:
                 with suppress(UnreadableError, FormatError):
-                    yield folder, look_up(reading.context.manifests, self._invocation.command, folder)
+                    yield (
+                        folder,
+                        look_up(reading.context.manifests, self._invocation.command, folder),
+                    )
 
     def _was_there(self, reference: Reference, reading: Reading) -> bool:
         context, repo = reading.context, reading.context.repo
         if not (repo.head and self._invocation.is_sure):
             return False
         for commit in changes.last_changes(repo, repo.head, reference.files[0], _MAX_VERSIONS):
-            if reading.on(context.about(PartOfCommit(repo, commit, reference.files))).holds(reference.evidence):
+            if reading.on(context.about(PartOfCommit(repo, commit, reference.files))).holds(
+                reference.evidence
+            ):
                 return True
         return False
 
@@ -148,7 +171,9 @@ class Flag(Detail):
     def reference(self, reading: Reading) -> Reference | None:
         tree = _own_tree(self._program, reading) if self._program else tree_of(reading.context)
         chain = tree.chain(self._chain) if tree else []
-        if not (tree and (files := tree.files(chain, self.text)) and tree.has_flag(chain, self.text)):
+        if not (
+            tree and (files := tree.files(chain, self.text)) and tree.has_flag(chain, self.text)
+        ):
             return None
         piece = Evidence("CLI", " ".join([self._program, *chain, self.text]).strip(), self.text)
         return Reference(Topic.FLAG, piece, tuple(files)) if reading.holds(piece) else None

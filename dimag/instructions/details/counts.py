@@ -55,7 +55,10 @@ class Count(Detail):
         places = [it for it in reading.paths_in(self._sentence) if it not in reading.listing.files]
         if number_of(self._number) > _BY_CHANCE or self._noun in ("packages", "crates"):
             namesakes = reading.listing.ending_in(self._noun)
-            places += [*reading.setting.leading[:1], *sorted(it for it in namesakes if not is_sideline(f"{it}/"))]
+            places += [
+                *reading.setting.leading[:1],
+                *sorted(it for it in namesakes if not is_sideline(f"{it}/")),
+            ]
         return count_among(places, self._test, self._fitting, self.text, reading)
 
     def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:
@@ -67,7 +70,9 @@ class Count(Detail):
         return new + self.text.removeprefix(self._number)
 
 
-def count_among(places: list[str], test: str, fitting: range, label: str, reading: Reading) -> Reference | None:
+def count_among(
+    places: list[str], test: str, fitting: range, label: str, reading: Reading
+) -> Reference | None:
     for place in places:
         for globs, number in _ways_to_count(place, reading):
             if number in fitting:
@@ -89,6 +94,10 @@ def _ways_to_count(place: str, reading: Reading) -> Iterator[tuple[list[str], in
         yield [f"{place}/*/"], len(folders)
     for suffix, _ in suffixes.most_common(1):
         every = f"{place}/*{suffix}"
-        others = [f"!{place}/{it}" for it in _NO_MEMBERS if suffix not in it and snapshot.matching([f"{place}/{it}"])]
+        others = [
+            f"!{place}/{it}"
+            for it in _NO_MEMBERS
+            if suffix not in it and snapshot.matching([f"{place}/{it}"])
+        ]
         for globs in ([every, *others], [every]) if suffix else ():
             yield globs, len(snapshot.matching(globs))

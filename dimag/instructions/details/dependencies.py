@@ -11,7 +11,19 @@ from dimag.instructions.terms import COMMON, terms_in
 from dimag.manifests.dependencies import Declaration, dependencies, short_names
 from dimag.model.evidence import Evidence
 
-_WRAPPERS = {"uv", "poetry", "pdm", "pipenv", "npx", "bunx", "bundle", "run", "exec", "python", "-m"}
+_WRAPPERS = {
+    "uv",
+    "poetry",
+    "pdm",
+    "pipenv",
+    "npx",
+    "bunx",
+    "bundle",
+    "run",
+    "exec",
+    "python",
+    "-m",
+}
 
 
 def find(sentence: Sentence) -> Iterator[Detail]:

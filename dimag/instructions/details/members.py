@@ -24,12 +24,18 @@ def find(sentence: Sentence) -> Iterator[Detail]:
     items = [*(it.text for it in terms if it.is_listed), *(span[1] for span in spans if span)]
     if len(items) > 1:
         yield from (Member(item, items, sentence) for item in items)
-        sizes = (it for it in counts.COUNTED.finditer(sentence.bare) if not (it["rough"] or it["more"]))
+        sizes = (
+            it for it in counts.COUNTED.finditer(sentence.bare) if not (it["rough"] or it["more"])
+        )
         for closing in filter(None, (_ONLY.search(sentence.bare), next(sizes, None))):
             yield WholeList(sentence.text[closing.start() : closing.end()], items, sentence)
     for term in terms:
         is_name = term.text.lower() not in COMMON and len(term.text) > 3
-        if is_name and (term.is_listed or re.search("[a-z][A-Z]", term.text)) and not term.text.islower():
+        if (
+            is_name
+            and (term.is_listed or re.search("[a-z][A-Z]", term.text))
+            and not term.text.islower()
+        ):
             yield ProperName(term.text)
 
 
@@ -43,11 +49,15 @@ class Member(Detail):
     def reference(self, reading: Reading) -> Reference | None:
         for path, key, members in _lists(self._sentence, reading):
             if self.text in members and len(set(members) & set(self._items)) > 1:
-                piece = Evidence("VALUE", f"{path}::{key} has {literal(self.text)}", self.text)
+                piece = Evidence(
+                    "VALUE", f"{path}::{key} has {literal(self.text)}", self.text, values.WHOLE
+                )
                 return Reference(Topic.MEMBER, piece, (path,))
         for folder in reading.paths_in(self._sentence):
             stems = _stems(folder, reading)
-            if (stem := stems.get(self.text.lower())) and sum(it.lower() in stems for it in self._items) > 1:
+            if (stem := stems.get(self.text.lower())) and sum(
+                it.lower() in stems for it in self._items
+            ) > 1:
                 piece = Evidence("PATH_EXISTS", f"{folder}/**/*{stem}*", self.text)
                 return Reference(Topic.MEMBER, piece, (folder,))
         return None
@@ -67,10 +77,14 @@ class WholeList(Detail):
         for path, key, members in _lists(self._sentence, reading):
             if len(members) > 1 and set(members) <= self._items:
                 payload = f"{path}::{key} == [{', '.join(map(literal, members))}]"
-                return Reference(Topic.MEMBER, Evidence("VALUE", payload, self.text), (path,))
+                return Reference(
+                    Topic.MEMBER, Evidence("VALUE", payload, self.text, values.WHOLE), (path,)
+                )
         for folder in reading.paths_in(self._sentence):
             size = len(_stems(folder, reading).keys() & {it.lower() for it in self._items})
-            found = counts.count_among([folder], f"== {size}", range(size, size + 1), self.text, reading)
+            found = counts.count_among(
+                [folder], f"== {size}", range(size, size + 1), self.text, reading
+            )
             if size > 1 and found:
                 return found
         return None

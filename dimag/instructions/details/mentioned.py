@@ -35,7 +35,9 @@ class Mentioned(Detail):
     def is_possible(self) -> bool:
         if self._mention.marking is Marking.NAME:
             return self._name is not None
-        return self._mention.marking is not Marking.OPERAND or bool(re.search(r"[/.]|file$", self.text))
+        return self._mention.marking is not Marking.OPERAND or bool(
+            re.search(r"[/.]|file$", self.text)
+        )
 
     def reference(self, reading: Reading) -> Reference | None:
         mention = self._mention
@@ -47,7 +49,9 @@ class Mentioned(Detail):
             return None
         found = dependencies.reference(self.text, reading) or words.reference(self.text, reading)
         # A word may be all that is left of a definition or a file.
-        is_plain = not (self._name and not self.text.isupper()) and not re.search(r"[/.]", self.text)
+        is_plain = not (self._name and not self.text.isupper()) and not re.search(
+            r"[/.]", self.text
+        )
         return found and found._replace(is_certain=found.topic is Topic.DEPENDENCY or is_plain)
 
     def lack(self, reading: Reading) -> Lack | None:
@@ -70,7 +74,11 @@ class Mentioned(Detail):
             return None
         full = found.definition.name
         # A common word has namesakes everywhere, so it is held to the one that was meant.
-        is_member = bool(name.qualifiers and found.owners) and not name_lookup.COMPOUND.search(name.last)
+        is_member = bool(name.qualifiers and found.owners) and not name_lookup.COMPOUND.search(
+            name.last
+        )
         said = ".".join([*found.owners[-1:] * is_member, name.last]) if name.is_distinctive else ""
-        piece = Evidence("SYMBOL", f"{found.path}::{full}", self.text, {"said": said} if said else {})
+        piece = Evidence(
+            "SYMBOL", f"{found.path}::{full}", self.text, {"said": said} if said else {}
+        )
         return Reference(Topic.SYMBOL, piece, (found.path,), full)

@@ -50,7 +50,9 @@ def lack(mention: Mention, reading: Reading) -> Lack | None:
         piece = Evidence("PATH_EXISTS", path, mention.text)
         fate = f"was renamed to {place}" if place else "is gone"
         fix = respelled(mention, path, place, reading) if place else None
-        return Lack(Topic.PATH, f"{mention.text} {fate}", Reference(Topic.PATH, piece, (path,)), fix, place)
+        return Lack(
+            Topic.PATH, f"{mention.text} {fate}", Reference(Topic.PATH, piece, (path,)), fix, place
+        )
     if namesakes or is_glob(written) or not is_specific(written, mention):
         return None
     return _never_there(written, places, reading)
@@ -71,8 +73,12 @@ def respelled(mention: Mention, old: str, new: str, reading: Reading) -> str | N
     if core not in mention.text or (" " in new and " " not in old):
         return None
     if posixpath.normpath(posixpath.join(beside, core)) == old and not written.startswith("/"):
-        is_relative = beside != reading.source.home or core.startswith("..") or new.startswith(f"{beside}/")
-        return mention.text.replace(core, posixpath.relpath(new, beside or ROOT) if is_relative else new, 1)
+        is_relative = (
+            beside != reading.source.home or core.startswith("..") or new.startswith(f"{beside}/")
+        )
+        return mention.text.replace(
+            core, posixpath.relpath(new, beside or ROOT) if is_relative else new, 1
+        )
     if not f"/{old}".endswith(f"/{core}"):
         return None
     start = old.removesuffix(core)

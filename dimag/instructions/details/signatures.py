@@ -24,7 +24,9 @@ _KEYWORD = re.compile(r"(\w+) ?=(?![=>])")
 _DECLARED = re.compile(r"([A-Za-z_]\w*)\??(?: ?:.*| [\w*.\[\]]+)?")
 # Between a name and the file that it is in, or a file and what it has.
 _IS_IN = re.compile(r"(?: [\w-]+){0,4}? (?:in|inside|at|from)(?: the)? | ?\((?:in |see )?")
-_HAS = re.compile(r" (?:has|defines|exports|contains|holds|declares|lists|provides|sets)\b[^;]{0,60}")
+_HAS = re.compile(
+    r" (?:has|defines|exports|contains|holds|declares|lists|provides|sets)\b[^;]{0,60}"
+)
 _MAX_CALL = 400
 
 
@@ -65,12 +67,19 @@ class Placed(Detail):
             if name and here and (is_file or is_linked or mention.at == 0):
                 piece = Evidence("DEFINES", placed(place, _spelled(name, here[0])), self.text)
                 return Reference(Topic.SYMBOL, piece, (here[0].path,), is_certain=is_nearest)
-            if is_file and is_linked and not fits and not reading.listing.meant(self._span, reading.setting):
+            if (
+                is_file
+                and is_linked
+                and not fits
+                and not reading.listing.meant(self._span, reading.setting)
+            ):
                 return words.reference(self.text, reading, place)
         return None
 
     def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:
-        return None  # A new name is for the name's own detail to give, and a new path for the path's.
+        return (
+            None  # A new name is for the name's own detail to give, and a new path for the path's.
+        )
 
     def _is_linked(self, place: Mention) -> bool:
         first, second = sorted((self._span, place), key=lambda it: it.at)

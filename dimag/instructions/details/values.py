@@ -19,13 +19,19 @@ from dimag.model.words import words as split_words
 
 _KEY = r"[A-Za-z_][\w.-]*"
 _SETTING = re.compile(rf"""["']?({_KEY})["']?(?:: | = )["']?([^"'\s]{{1,80}}?)["']?[,;]?""")
-_NUMBER = re.compile(r"(?<![\w.,/#(-])(?<!\w:)\d[\d_]*(?:,\d{3})*(?:\.\d+)?(?![\d/)]|[.,-]\d)|(?<=\()\d+(?=\))")
+_NUMBER = re.compile(
+    r"(?<![\w.,/#(-])(?<!\w:)\d[\d_]*(?:,\d{3})*(?:\.\d+)?(?![\d/)]|[.,-]\d)|(?<=\()\d+(?=\))"
+)
 _PORT = re.compile(r"(?i)(?:\bport\W{1,3}|(?:localhost|127\.0\.0\.1|0\.0\.0\.0):)(\d{2,5})\b")
 _SCALAR = re.compile(r"""["']?([\w./:@+-]{1,80})["']?""")
 _IS = re.compile(r"(?i)\W*(?:is(?: set to)?|=|(?:which )?defaults? (?:to|is)|default)\W*")
 _INSTRUCTS = re.compile(r"(?i)\b(?:set(?:ting)?|pass|export|override|try|with)\b(?! to\b)")
-_FILLER = frozenset("default max maximum min minimum num number of per secs seconds ms bytes".split())
+_FILLER = frozenset(
+    "default max maximum min minimum num number of per secs seconds ms bytes".split()
+)
 _GENERATED = re.compile(r"(?:^|/)\.github/workflows/|[.-]lock\.|schema|(?:^|/)(?:locales?|i18n)/")
+WHOLE = {"whole": True}
+"""The anchor that keeps `db.port` from standing in for a `port` that is gone."""
 _NEAR = 45
 _MAX_FILES = 12
 
@@ -66,13 +72,17 @@ class _ValueDetail(Detail):
 
     def _choose(self, found: list[tuple[str, Value]], reading: Reading) -> Reference | None:
         """The one that has this value. Among several, only the line itself can choose."""
-        equal = [(path, it) for path, it in found if it.text and is_equal(it.text, literal(self._plain))]
+        equal = [
+            (path, it) for path, it in found if it.text and is_equal(it.text, literal(self._plain))
+        ]
         for near in (reading.setting.nearby, [path for path, _ in equal if "/" not in path]):
             equal = [(path, it) for path, it in equal if path in near] or equal
         if not equal or len({path for path, _ in equal}) > 2:
             return None
         path, value = equal[0]
-        piece = Evidence("VALUE", f"{path}::{value.key} == {literal(self._plain)}", self.text)
+        piece = Evidence(
+            "VALUE", f"{path}::{value.key} == {literal(self._plain)}", self.text, WHOLE
+        )
         return Reference(Topic.VALUE, piece, (path,), value.key, is_certain=len(found) == 1)
 
 
@@ -87,7 +97,11 @@ class NamedValue(_ValueDetail):
 
     def lack(self, reading: Reading) -> Lack | None:
         found = called(self._name, reading) if self._is_asserted else []
-        if len(found) != 1 or not (text := found[0][1].text) or text[0].isdigit() != self.text[0].isdigit():
+        if (
+            len(found) != 1
+            or not (text := found[0][1].text)
+            or text[0].isdigit() != self.text[0].isdigit()
+        ):
             return None
         return Lack(Topic.VALUE, f"{self._name} is {text} in {found[0][0]}, and not {self.text}")
 
@@ -105,15 +119,25 @@ class DescribedValue(_ValueDetail):
         assigned = re.compile(rb"""%b(?<=[=: "']%b)(?:\.0)?(?![\w.])""" % (number, number))
         for path in sources.mentioning(WORD.findall(self.text)[:1], holds_values):
             source = sources.source(path)
-            starts = (source[max(0, it.start() - 80) : it.start()] for it in assigned.finditer(source))
-            keys = (re.findall(rb"([\w.-]+)[\"']?\s*[:=]", it.rpartition(b"\n")[2]) for it in starts)
+            starts = (
+                source[max(0, it.start() - 80) : it.start()] for it in assigned.finditer(source)
+            )
+            keys = (
+                re.findall(rb"([\w.-]+)[\"']?\s*[:=]", it.rpartition(b"\n")[2]) for it in starts
+            )
             if any(self._describes(key.decode(), path) for line in keys for key in line):
-                found += [(path, it) for it in _values(path, reading) if self._describes(it.key, path)]
+                found += [
+                    (path, it) for it in _values(path, reading) if self._describes(it.key, path)
+                ]
         return self._choose(found, reading)
 
     def _describes(self, key: str, path: str) -> bool:
         last = key.rpartition(".")[2]
-        parts = {_stem(it) for it in re.split(r"[_-]|(?<=[a-z])(?=[A-Z])", last) if it.lower() not in _FILLER}
+        parts = {
+            _stem(it)
+            for it in re.split(r"[_-]|(?<=[a-z])(?=[A-Z])", last)
+            if it.lower() not in _FILLER
+        }
         # In code, a lone `size` or `count` is anybody's.
         is_telling = len(parts) > 1 or last.isupper() or not family_of(path) or parts == {"port"}
         return bool(parts - {""}) and is_telling and parts - {""} <= self._stems
@@ -132,11 +156,15 @@ def called(name: str, reading: Reading) -> list[tuple[str, Value]]:
     """The constants and keys that go by a name."""
     word = max(WORD.findall(name.rpartition(".")[2]), key=len, default="")
     files = list(reading.context.sources.mentioning([word], holds_values)) if word else []
-    defining = re.compile(rb"""%b["']?\s*(?:[\w\[\]]+ )?[:=]""" % re.escape(name.rpartition(".")[2].encode()))
+    defining = re.compile(
+        rb"""%b["']?\s*(?:[\w\[\]]+ )?[:=]""" % re.escape(name.rpartition(".")[2].encode())
+    )
     files = [path for path in files if defining.search(reading.context.sources.source(path))]
     if len(files) > _MAX_FILES:
         files = [path for path in files if "/" not in path]
-    files += [it for it in reading.setting.nearby if it in reading.listing.files and can_hold_values(it)]
+    files += [
+        it for it in reading.setting.nearby if it in reading.listing.files and can_hold_values(it)
+    ]
     found = ((path, it) for path in dict.fromkeys(files) for it in _values(path, reading))
     return [(path, it) for path, it in found if f".{it.key}".endswith(f".{name}")]
 

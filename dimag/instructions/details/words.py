@@ -36,7 +36,9 @@ def reference(span: str, reading: Reading, place: str = "") -> Reference | None:
     return in_use(word, span, Topic.WORD, reading, place) if word else None
 
 
-def in_use(word: str, label: str, topic: Topic, reading: Reading, place: str = "") -> Reference | None:
+def in_use(
+    word: str, label: str, topic: Topic, reading: Reading, place: str = ""
+) -> Reference | None:
     def look() -> tuple[str, ...]:
         found = words.uses(reading.context.sources, word, place)
         return tuple(path for path, _ in islice(found, _MAX_FILES))

@@ -35,6 +35,9 @@ class At:
     def includes(self, verdict):
         return not verdict.commit or self.is_ancestor(verdict.commit, self.head)
 
+    def may_include(self, verdict):
+        return False
+
     def is_ancestor(self, older, newer):
         return set(older) <= set(newer)
 

@@ -23,7 +23,7 @@ def test_a_path_is_renamed_where_it_is_spelled(claim, old, new, wanted):
 
 @pytest.mark.parametrize(
     ("claim", "left"),
-    [("Import shop.money", "money"), ("The money module", "money"), ("Count money twice", None)],
+    [("Import shop.money", "money"), ("All in money is", "money"), ("Moneyed", None)],
 )
 def test_other_spellings_of_a_path_are_noticed(claim, left):
     assert left_of_path(claim, "shop/money.py", "shop/cents.py") == left
@@ -43,6 +43,9 @@ def test_other_spellings_of_a_path_are_noticed(claim, left):
         ("Call `total` first", "total(x)", "add(x)", "total"),
         ("The total is in cents", "total = 1 + x", "result = x + 1", None),
         ("It tries 3 times", "TRIES = 3\nWAIT = 1", "TRIES = 3\nWAIT = 2", None),
+        ("Offset is -1", "OFFSET = -1", "OFFSET = 1", "-1"),
+        ("It splits on `,`", 'SEP = ","', 'SEP = ";"', ","),
+        ("Tries 3, waits 5", "TRIES = 3\nWAIT = 5", "TRIES = 5\nWAIT = 3", "3"),
         ("It tries 3 times", None, "TRIES = 5", "3"),
         ("It tries 5 times", None, "TRIES = 5", None),
     ],
