@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 
 _STRING = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _SLASHES = re.compile(rb"(%b|`[^`]{0,5000}+`|\w://)|//[^\n]*|/\*.*?(?:\*/|\Z)" % _STRING, re.S)
@@ -18,6 +19,7 @@ _STYLES = {
 _BY_SUFFIX = {suffix: style for suffixes, style in _STYLES.items() for suffix in suffixes.split()}
 
 
+@lru_cache(maxsize=64)
 def without_comments(path: str, source: bytes) -> bytes:
     """On the same lines. A docstring counts as a comment."""
     style = _BY_SUFFIX.get(posixpath.splitext(path)[1].lower(), _HASHES)

@@ -1,7 +1,7 @@
 """Finding a name's definitions without parsing the files that merely use it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,13 +11,22 @@ from dimag.code.source_files import SourceFiles
 from dimag.model.file_roles import is_sideline, is_vendored
 
 # What comes before and after a name on a line that may define it.
-_DEFINING = {
-    "python": (r".*\b(?:def|class|type) +|(?=\s*[\w, ]*(?::| =))[\w\s,]*", ""),
+_SHAPES = {
+    "python": (r"[\w\s,]*", r"[\w, ]*(?::| =)"),
     "javascript": (r"(?!import )(?:[\w\s*#]*|.*\b(?:exports|prototype)\.)", r"(?![.,])"),
     "go": (r"[\w\s,]*|func \(.*\) ", r"(?!\.)"),
     "rust": (r"(?!\s*(?:pub )?use )(?:[\w\s!]|\((?:crate|super)\)|\"C\")*", r"(?![.]|::)"),
     "java": (r"(?!\s*(?:import|return|new|throw) )[\w\s@<>\[\],.?&]*(?<![.@<])", r"(?! *[.>)])"),
 }
+_DEFINING = {family: (re.compile(a), re.compile(b)) for family, (a, b) in _SHAPES.items()}
+_ANYTHING = re.compile(".*", re.S)
+_PLAIN = re.compile(
+    r"func \(.*\) |(?:\S.*)?\b(?:const|let|var|static) +"
+    r"|(?!import )[\w\s()]*\b(?:def|class|type|func|fn|function\*?|struct|enum|interface|trait|record|async) +"
+)
+_OPENS = re.compile(r"(?:<.*>)?\(.*\{\s*\n")
+_WORDY = re.compile(rb"\w")
+_PERHAPS, _PLAINLY = 1, 2
 _LINE_START = 300
 
 
@@ -39,25 +48,40 @@ def is_side_code(path: str) -> bool:
     return bool(family_of(path)) and is_sideline(path) and not is_vendored(path)
 
 
-def defined_in(sources: SourceFiles, last: str, files: Iterable[str]) -> list[Defined]:
-    """The definitions in these files whose name ends in the word."""
-    found = {
-        (path, definition.name): Defined(path, definition)
-        for path in files
-        if _may_define(last, path, sources) and not sources.outline(path).is_broken
-        for definition in sources.outline(path).definitions
-        if definition.name.rpartition(".")[2] == last and definition.kind not in SECONDARY_KINDS
-    }
-    return list(found.values())
+def defined_in(
+    sources: SourceFiles, last: str, files: Iterable[str], *, plainly: bool = False
+) -> Iterator[Defined]:
+    """The definitions in these files whose name ends in the word, the likeliest files first.
+
+    `plainly` leaves out the files that could have it only as a field or the like.
+    """
+    looks = [(path, _look(last, path, sources)) for path in files]
+    for wanted in (_PLAINLY,) if plainly else (_PLAINLY, _PERHAPS):
+        for path in (path for path, look in looks if look == wanted):
+            outline = sources.outline(path)
+            found = {
+                it.name: Defined(path, it)
+                for it in outline.definitions
+                if it.name.rpartition(".")[2] == last and it.kind not in SECONDARY_KINDS
+            }
+            yield from () if outline.is_broken else found.values()
 
 
-def _may_define(word: str, path: str, sources: SourceFiles) -> bool:
-    """A look that is generous and cheap. Parsing is the dear part."""
-    before, after = _DEFINING.get(family_of(path) or "", (".*", ""))
-    defining = re.compile(rf"(?:{before})(?<!\w){re.escape(word)}\b{after}")
-    source, needle, end = sources.source(path) if sources.has(path) else b"", word.encode(), 0
-    while (at := source.find(needle, end)) >= 0:
-        start, end = source.rfind(b"\n", 0, at) + 1, source.find(b"\n", at) + 1 or len(source)
-        if defining.match(source[start:end][:_LINE_START].decode(errors="replace")):
-            return True
-    return False
+def _look(word: str, path: str, sources: SourceFiles) -> int:
+    """How likely a file is to define a word. It is generous and cheap, as parsing is dear."""
+    before, after = _DEFINING.get(family_of(path) or "", (_ANYTHING, _ANYTHING))
+    source, needle = sources.source(path) if sources.has(path) else b"", word.encode()
+    best, at = 0, -1
+    while best != _PLAINLY and (at := source.find(needle, at + 1)) >= 0:
+        start, end = source.rfind(b"\n", max(at - _LINE_START, 0), at) + 1, at + len(needle)
+        if (start or at < _LINE_START) and not _WORDY.search(
+            source[max(at - 1, start) : at] + source[end : end + 1]
+        ):
+            head, tail = (
+                it.decode(errors="replace") for it in (source[start:at], source[end : end + 80])
+            )
+            if _PLAIN.fullmatch(head):
+                best = _PLAINLY
+            elif before.fullmatch(head) and after.match(tail):
+                best = _PLAINLY if not head or _OPENS.match(tail) else _PERHAPS
+    return best

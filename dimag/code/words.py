@@ -20,6 +20,7 @@ _NOT_CODE = re.compile(
     r"|(?:^|/)(?:locales?|i18n|migrations|\.changeset)/",
     re.I,
 )
+_NO_EDGE = rb"""[^"'`/]"""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -31,21 +32,23 @@ def is_other_code(path: str) -> bool:
 def uses(sources: SourceFiles, text: str, place: str = "") -> Iterator[tuple[str, int]]:
     """Each file that has the text as a whole word, with its first line that does.
 
-    Text in lower case matches in any case. A file that is named counts whatever it is for.
+    A word in lower case matches in any case. A file that is named counts whatever it is for.
     """
     if not (parts := WORD.findall(text)):
         return
-    # A path is often put together from its parts, so it is enough that one file has them all.
-    pieces = (
-        [it for it in text.split("/") if it not in ("", ".", "~")] if "/" in text[1:] else [text]
-    )
-    patterns = [_pattern(piece, text.islower()) for piece in pieces]
+    ways = [[_pattern(text, rb"\w", rb"\w|-\w" if "/" in text else rb"\w")]]
+    # A path is often put together, so it is enough that one file quotes each of its parts.
+    pieces = [piece for piece in text.split("/") if piece not in ("", ".", "~")]
+    if len(pieces) > 1 and not re.fullmatch(r"\w.*\.[a-z]+", pieces[0]):  # That would be a host.
+        ways.append([_pattern(piece, _NO_EDGE, _NO_EDGE) for piece in pieces])
     for path in _files(sources, max(parts, key=len), place):
-        if all(pattern.search(sources.source(path)) for pattern in patterns):
-            code = without_comments(path, sources.source(path))
-            found = [pattern.search(code) for pattern in patterns]
-            if all(found) and found[-1]:
-                yield path, code.count(b"\n", 0, found[-1].start()) + 1
+        for patterns in ways:
+            if all(pattern.search(sources.source(path)) for pattern in patterns):
+                code = without_comments(path, sources.source(path))
+                found = [pattern.search(code) for pattern in patterns]
+                if all(found) and found[-1]:
+                    yield path, code.count(b"\n", 0, found[-1].start()) + 1
+                    break
 
 
 def within_names(sources: SourceFiles, word: str, place: str = "") -> Iterator[tuple[str, int]]:
@@ -73,7 +76,8 @@ def _files(sources: SourceFiles, word: str | None, place: str) -> Iterator[str]:
         yield from (path for path in found if not place or is_under(path, place))
 
 
-def _pattern(text: str, any_case: bool) -> re.Pattern[bytes]:
+def _pattern(text: str, not_before: bytes, not_after: bytes) -> re.Pattern[bytes]:
     literal = re.escape(text.encode(errors="replace"))
     # With the look-behind after the text, the search can skip ahead to it.
-    return re.compile(rb"%b(?<!\w%b)(?!\w)" % (literal, literal), re.I if any_case else 0)
+    pattern = b"%b(?<!%b%b)(?!%b)" % (literal, not_before, literal, not_after)
+    return re.compile(pattern, re.I if text.isalnum() and text.islower() else 0)

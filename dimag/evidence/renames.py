@@ -1,6 +1,7 @@
 """Where a path that is gone has been renamed to."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from dimag.evidence.context import CheckContext
 from dimag.git import changes
@@ -31,8 +32,12 @@ def renamed(glob: str, context: CheckContext) -> str | None:
     for _ in range(_MAX_HOPS):
         if context.at(tip).tracks(path):
             renames = context.renames_since(tip)
+        elif last := changes.last_changes(context.repo, tip, path, 1):
+            renames = context.shared(
+                ("renames in", *last), partial(changes.renames_in, context.repo, *last)
+            )
         else:
-            renames = changes.renames_at_deletion(context.repo, tip, path)
+            return None
         if not (place := destination(path, renames)):
             return None
         path = place

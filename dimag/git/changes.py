@@ -167,11 +167,9 @@ def renames(since: Oid, snapshot: Snapshot) -> dict[str, str]:
     return _renames(snapshot.repo, since, *snapshot.diff_arguments)
 
 
-def renames_at_deletion(repo: Repository, tip: Oid, path: str) -> dict[str, str]:
-    """The renames of the last commit that touched a path which is now gone."""
-    last = repo.git.text("--literal-pathspecs", "rev-list", "-1", tip, "--", path)
-    parent = repo.resolve(f"{last}^") if last else None
-    return _renames(repo, parent, last) if parent else {}
+def renames_in(repo: Repository, commit: Oid) -> dict[str, str]:
+    parent = repo.resolve(f"{commit}^")
+    return _renames(repo, parent, commit) if parent else {}
 
 
 def _renames(repo: Repository, *sides: str) -> dict[str, str]:

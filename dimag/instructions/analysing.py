@@ -12,6 +12,7 @@ from dimag.code.word_index import WORD
 from dimag.evidence import named_code, registry
 from dimag.evidence.context import CheckContext
 from dimag.git import changes
+from dimag.git.ancestry import is_ancestor
 from dimag.git.changes import Commit
 from dimag.instructions import name_lookup
 from dimag.instructions.baseline import Baseline, Baselines
@@ -79,14 +80,29 @@ class Analyser:
             return _judged(Verdict.HOLDS, detail, now)
         baseline, then = self._when_written(detail, readings)
         commit = baseline and baseline.commit
+        lack = (
+            None
+            if then or (now and now.topic not in (Topic.PATH, Topic.WORD))
+            else detail.lack(today)
+        )
+        if (
+            lack
+            and commit
+            and lack.last_held
+            and is_ancestor(self._today.repo, commit, lack.last_held)
+        ):
+            then = lack.former  # The text was written first, and the code followed.
         if then:
             outcome = registry.check(then.evidence, self._today)
             if outcome.result is not Result.FAIL:
                 return _judged(Verdict.HOLDS, detail, now if now and outcome.moved else then)
-            if then.topic is Topic.PATH and paths.is_outside_git(then.files[0], self._today):
-                return None
-            return self._stale(detail, then, outcome, today)._replace(baseline=commit)
-        lack = None if now and now.topic not in (Topic.PATH, Topic.WORD) else detail.lack(today)
+            stale = self._stale(detail, then, outcome, today)
+            is_output = (
+                then.topic is Topic.PATH
+                and not stale.moved_to
+                and paths.is_outside_git(then.files[0], self._today)
+            )
+            return None if is_output else stale._replace(baseline=commit)
         if lack and (lack.former or not now):
             self._undated += commit in self._today.repo.shallow_commits
             piece, path = (
@@ -118,7 +134,16 @@ class Analyser:
         if found := reference_at(baseline):
             return baseline, found
         earlier = self._baselines.before_the_move(detail.key, baseline)
-        return (earlier, reference_at(earlier)) if earlier else (baseline, None)
+        if earlier and (found := reference_at(earlier)):
+            return earlier, found
+        # It may have come true after it was written, by the time that the file was last edited.
+        latest = self._baselines.latest(source.path)
+        is_later = (
+            latest
+            and latest.commit != baseline.commit
+            and self._baselines.of(detail.key, source.path)
+        )
+        return earlier or baseline, reference_at(latest) if latest and is_later else None
 
     @property
     def _deleted(self) -> list[str]:

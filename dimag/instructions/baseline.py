@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from dimag.git import changes, file_history
+from dimag.git import changes, file_history, trees
 from dimag.git.file_history import FileVersion
 from dimag.git.repository import Repository
 from dimag.markdown.files import is_markdown
@@ -57,19 +57,23 @@ class Baselines:
         self._repo = repo
         self._versions: dict[tuple[Oid, str], dict[Oid, FileVersion]] = {}
         self._wordings: dict[Oid | None, Wording] = {None: Wording("")}
-        self._changed: dict[Oid, list[str]] = {}
+        self._changed: dict[Oid, tuple[Oid | None, list[str]]] = {}
 
     def of(self, key: Sequence[str], path: str) -> Baseline | None:
         """None if it is not committed yet."""
         head = self._repo.head
         return self._first(key, path, head) if head else None
 
+    def latest(self, path: str) -> Baseline | None:
+        """The commit that last changed a file."""
+        versions = self._versions_of(path, self._repo.head) if self._repo.head else {}
+        return next((Baseline(commit, path) for commit in versions), None)
+
     def before_the_move(self, key: Sequence[str], baseline: Baseline) -> Baseline | None:
         """Where it was written, if it only came here from another file, as by a rename."""
         found = None
         for _ in range(_MAX_HOPS):
-            parent = self._repo.resolve(f"{baseline.commit}^")
-            others = self._markdown_changed_in(baseline.commit) if parent else []
+            parent, others = self._before(baseline.commit)
             if not (parent and (earlier := self._among(key, others, parent))):
                 break
             found = baseline = earlier
@@ -85,10 +89,13 @@ class Baselines:
         head = self._repo.head
         return self._among(key, [it for it in deleted if is_markdown(it)], head) if head else None
 
-    def _first(self, key: Sequence[str], path: str, tip: Oid) -> Baseline | None:
+    def _versions_of(self, path: str, tip: Oid) -> dict[Oid, FileVersion]:
         if (tip, path) not in self._versions:
             self._versions[tip, path] = file_history.versions(self._repo, tip, path)
-        versions, first = self._versions[tip, path], None
+        return self._versions[tip, path]
+
+    def _first(self, key: Sequence[str], path: str, tip: Oid) -> Baseline | None:
+        versions, first = self._versions_of(path, tip), None
         candidates = list(versions)[:1]
         while version := next(
             (it for it in map(versions.get, candidates) if it and self._has(it.blob, key)), None
@@ -104,7 +111,10 @@ class Baselines:
                 self._wordings[blob] = Wording(text_of(self._repo.objects.read(blob), blob))
         return self._wordings[blob].has(key)
 
-    def _markdown_changed_in(self, commit: Oid) -> list[str]:
+    def _before(self, commit: Oid) -> tuple[Oid | None, list[str]]:
+        """Its parent, and the Markdown files that it changed."""
         if commit not in self._changed:
-            self._changed[commit] = list(filter(is_markdown, changes.touched(self._repo, commit)))
-        return self._changed[commit][:_MAX_OTHER_FILES]
+            paths = list(filter(is_markdown, changes.touched(self._repo, commit)))
+            parent = trees.first_parent(self._repo.objects, commit) if paths else None
+            self._changed[commit] = parent, paths[:_MAX_OTHER_FILES]
+        return self._changed[commit]

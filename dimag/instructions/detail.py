@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from dimag.instructions.reading import Reading
 from dimag.model.evidence import Evidence, Finding
+from dimag.model.values import Oid
 
 
 class Topic(StrEnum):
@@ -43,9 +44,11 @@ class Lack(NamedTuple):
     topic: Topic
     message: str
     former: Reference | None = None
-    """What it matched before the line was written, if anything."""
+    """What it matched at some other time, if anything."""
     fix: str | None = None
     moved_to: str | None = None
+    last_held: Oid | None = None
+    """The last commit that had `former`."""
 
 
 class Detail(ABC):

@@ -15,6 +15,10 @@ from dimag.shell import parser
 _WORD = re.compile(r"[\w./@*~\\:#<>{}\[\]$%=+?!-]+", re.ASCII)
 _PATH_LIKE = re.compile(r"\w/|\w\.[A-Za-z]|^\.\w")
 _NAME = re.compile(r"(?<![\w.:/$-])[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*(?![\w/-])")
+_UNMARKED = re.compile(
+    r"(?<![\w./-])[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+(?![\w/-]|\.\w)", re.ASCII
+)
+_VARIABLE = re.compile(r"(?<![\w/.-])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?==)")
 _STRING_OR_COMMENT = re.compile(r"\"[^\"\n]*\"|'[^'\n]*'|(?:#|//) .*")
 _FOLDER_NOUN = re.compile(r" (?:sub)?(?:dir|directory|folder|crate|package)\b")
 # The shell would take these for redirections.
@@ -109,10 +113,19 @@ class Sentence:
         if self.form is Form.CODE:
             code = self.text[:_MAX_CODE]
             return [*(it._replace(is_tentative=True) for it in _words(code)), *_names(code)]
+        if self.form is Form.COMMAND:
+            operands = (operand for command in self.commands for operand in _operands(command))
+            variables = dict.fromkeys(_VARIABLE.findall(self.text))
+            return [*operands, *(Mention(it, Marking.NAME, is_tentative=True) for it in variables)]
         inner = (_names(it.text, it.at) for it in self.spans if re.search(r"[ (\[]", it.text))
         return [
             *self.spans,
             *(it for it in _words(self.bare) if self.counts(it.at)),
+            *(
+                Mention(it[0], Marking.NAME, "", True, it.start())
+                for it in _UNMARKED.finditer(self.bare)
+                if self.counts(it.start())
+            ),
             *(operand for command in self.commands for operand in _operands(command)),
             *(name for names in inner for name in names),
         ]

@@ -3,8 +3,10 @@
 import builtins
 import re
 from collections.abc import Callable
+from itertools import islice
 from typing import NamedTuple
 
+from dimag.code import words
 from dimag.code.lookup import Defined, defined_in, is_main_code, is_side_code
 from dimag.evidence.context import CheckContext
 from dimag.instructions.mentions import Marking, Mention
@@ -31,7 +33,7 @@ _STANDARD_OWNERS = frozenset(
 )
 _TEST_FILE = re.compile(r"(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+$")
 _RECEIVERS = ("self", "this", "cls", "Self", "crate", "super")
-_MAX_NAMESAKES = 4
+_MAX_NAMESAKES, _MAX_DEFINITIONS = 4, 12
 
 
 class Name(NamedTuple):
@@ -78,16 +80,30 @@ def candidates(name: Name, context: CheckContext) -> list[Defined]:
     """Tests and examples are often most of the code, so they are parsed only if they can win."""
     sources, last = context.sources, name.last
 
-    def among(kind: Callable[[str], bool]) -> list[Defined]:
-        files = (it for it in sources.mentioning([last], kind) if not _is_test_local(name, it))
-        return context.shared(("defined", last, kind), lambda: defined_in(sources, last, files))
+    def among(kind: Callable[[str], bool], *, plainly: bool) -> list[Defined]:
+        def look() -> list[Defined]:
+            files = (it for it in sources.mentioning([last], kind) if not _is_test_local(name, it))
+            # A qualifier is the class or the module, so a file that has it spells that too.
+            near = (
+                it
+                for it in files
+                if not owner
+                or owner
+                in (it + sources.source(it).decode(errors="replace")).lower().replace("_", "")
+            )
+            return list(islice(defined_in(sources, last, near, plainly=plainly), _MAX_DEFINITIONS))
 
-    fits = _fitting(name, among(is_main_code))
-    # A call means a function anywhere sooner than a field.
-    is_settled = any(not name.is_called or it.definition.kind != "field" for it in fits)
-    if is_settled or not name.is_distinctive or among(is_main_code):
+        return context.shared(("defined", last, owner, kind, plainly), look)
+
+    owner = _folded(name.qualifiers[-1]) if name.qualifiers else ""
+    # A lone `max_size` that is no function is an option or a key more often than some field.
+    may_be_field = name.qualifiers or name.is_member or name.is_called or not last.islower()
+    fits = _fitting(name, among(is_main_code, plainly=True))
+    if not fits and may_be_field:
+        fits = _fitting(name, among(is_main_code, plainly=False))
+    if fits or not name.is_distinctive or any(words.uses(sources, last)):
         return fits
-    return _fitting(name, among(is_side_code))
+    return _fitting(name, among(is_side_code, plainly=True))
 
 
 def _is_test_local(name: Name, path: str) -> bool:

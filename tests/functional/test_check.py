@@ -109,7 +109,7 @@ def test_the_opt_in_hook_sees_what_is_being_committed(repo, commit):
 
 
 def test_the_pre_commit_frameworks_manifest(repo):
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    hook, _ = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     local = hook | {"language": "system", "additional_dependencies": []}
     config = yaml.safe_dump({"repos": [{"repo": "local", "hooks": [local]}]})
     repo.commit({".pre-commit-config.yaml": config})

@@ -87,7 +87,7 @@ def _definitions(name: str, place: str, sources: SourceFiles) -> list[Defined]:
         outline = sources.outline(place)
         files = [place]
         if outline.is_broken or (
-            last in outline.flawed_words and not defined_in(sources, last, files)
+            last in outline.flawed_words and not any(defined_in(sources, last, files))
         ):
             raise UnreadableError(f"{place}:{outline.flaws[0][0]} does not parse")
     else:

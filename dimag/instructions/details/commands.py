@@ -21,6 +21,7 @@ from dimag.model.errors import FormatError, UnreadableError
 from dimag.model.evidence import Evidence
 from dimag.model.paths import ROOT, is_inside
 from dimag.model.text import did_you_mean
+from dimag.model.values import Oid
 
 _FLAG = re.compile(r"--[a-z][a-z0-9-]+")
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:-]*")
@@ -89,9 +90,12 @@ class Task(Detail):
         if not (found and found.files) or self._invocation.is_manager:
             return None
         reference = self._at(folder, found.files)
-        if self._was_there(reference, reading):
+        if commit := self._last_held(reference, reading):
             return Lack(
-                Topic.TASK, f"{self.text} is no longer defined in {found.files[0]}", reference
+                Topic.TASK,
+                f"{self.text} is no longer defined in {found.files[0]}",
+                reference,
+                last_held=commit,
             )
         if not self._invocation.is_sure:
             return None
@@ -116,16 +120,16 @@ class Task(Detail):
                         look_up(reading.context.manifests, self._invocation.command, folder),
                     )
 
-    def _was_there(self, reference: Reference, reading: Reading) -> bool:
+    def _last_held(self, reference: Reference, reading: Reading) -> Oid | None:
         context, repo = reading.context, reading.context.repo
         if not (repo.head and self._invocation.is_sure):
-            return False
+            return None
         for commit in changes.last_changes(repo, repo.head, reference.files[0], _MAX_VERSIONS):
             if reading.on(context.about(PartOfCommit(repo, commit, reference.files))).holds(
                 reference.evidence
             ):
-                return True
-        return False
+                return commit
+        return None
 
 
 class GradleTask(Detail):

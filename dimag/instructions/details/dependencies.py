@@ -11,6 +11,7 @@ from dimag.instructions.terms import COMMON, terms_in
 from dimag.manifests.dependencies import Declaration, dependencies, short_names
 from dimag.model.evidence import Evidence
 
+_ALSO_WORDS = {"precommit", "coverage", "requests", "next", "typecheck", "performance", "testing"}
 _WRAPPERS = {
     "uv",
     "poetry",
@@ -28,20 +29,26 @@ _WRAPPERS = {
 
 def find(sentence: Sentence) -> Iterator[Detail]:
     for term in terms_in(sentence):
-        yield Dependency(term.text)
+        yield Dependency(term.text, is_code=False)
     for command in sentence.commands:
         program = next((word for word in command.words if word not in _WRAPPERS), "")
         if re.fullmatch(r"\w[\w-]+", program) and sentence.affirms(command.at):
-            yield Dependency(program)
+            yield Dependency(program, is_code=True)
 
 
 class Dependency(Detail):
+    def __init__(self, text: str, *, is_code: bool) -> None:
+        super().__init__(text)
+        self._is_code = is_code
+
     def reference(self, reading: Reading) -> Reference | None:
-        return reference(self.text, reading)
+        return reference(self.text, reading, is_code=self._is_code)
 
 
-def reference(text: str, reading: Reading) -> Reference | None:
-    if not (found := declared(text, reading.context)):
+def reference(text: str, reading: Reading, *, is_code: bool) -> Reference | None:
+    if not (found := declared(text, reading.context)) or (
+        not is_code and _folded(text) in _ALSO_WORDS
+    ):
         return None
     name, declarations = found
     files = tuple(dict.fromkeys(it.path for it in declarations))

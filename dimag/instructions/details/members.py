@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import partial
 
 from dimag.evidence.values import literal
 from dimag.instructions.detail import Detail, Reference, Topic
@@ -31,11 +32,7 @@ def find(sentence: Sentence) -> Iterator[Detail]:
             yield WholeList(sentence.text[closing.start() : closing.end()], items, sentence)
     for term in terms:
         is_name = term.text.lower() not in COMMON and len(term.text) > 3
-        if (
-            is_name
-            and (term.is_listed or re.search("[a-z][A-Z]", term.text))
-            and not term.text.islower()
-        ):
+        if is_name and (term.is_listed or re.search("[a-z][A-Z]", term.text)):
             yield ProperName(term.text)
 
 
@@ -47,7 +44,7 @@ class Member(Detail):
         self._items, self._sentence = items, sentence
 
     def reference(self, reading: Reading) -> Reference | None:
-        for path, key, members in _lists(self._sentence, reading):
+        for path, key, members in _lists(self._sentence, self._items, reading):
             if self.text in members and len(set(members) & set(self._items)) > 1:
                 piece = Evidence(
                     "VALUE", f"{path}::{key} has {literal(self.text)}", self.text, values.WHOLE
@@ -74,7 +71,7 @@ class WholeList(Detail):
         self._items, self._sentence = set(items), sentence
 
     def reference(self, reading: Reading) -> Reference | None:
-        for path, key, members in _lists(self._sentence, reading):
+        for path, key, members in _lists(self._sentence, self._items, reading):
             if len(members) > 1 and set(members) <= self._items:
                 payload = f"{path}::{key} == [{', '.join(map(literal, members))}]"
                 return Reference(
@@ -107,10 +104,14 @@ class ProperName(Detail):
         return found if is_key or word in _file_stems(reading) else None
 
 
-def _lists(sentence: Sentence, reading: Reading) -> Iterator[tuple[str, str, tuple[str, ...]]]:
+def _lists(
+    sentence: Sentence, items: Collection[str], reading: Reading
+) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     for span in sentence.spans[:3]:
-        if re.fullmatch(r"[A-Za-z_][\w.-]*", span.text):
-            found = values.called(span.text, reading)
+        others = sorted(set(items) - {span.text})
+        if re.fullmatch(r"[A-Za-z_][\w.-]*", span.text) and len(others) > 1:
+            key = ("lists", span.text, *others)
+            found = reading.context.shared(key, partial(values.called, span.text, reading, others))
             yield from ((path, it.key, it.members) for path, it in found if it.members)
 
 

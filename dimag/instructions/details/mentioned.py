@@ -28,13 +28,22 @@ class Mentioned(Detail):
         self._mention = mention
         self._sentence = sentence
         self._is_span = any(mention is it for it in sentence.spans)
+        is_variable = (
+            mention.marking is Marking.NAME
+            and "_" in self.text.strip("_")
+            and (self.text.isupper() or (sentence.is_prose and self.text in sentence.bare))
+        )
+        is_output = any(it.words[0] == self.text for it in sentence.commands) and "/" in self.text
+        self._may_be_word = (self._is_span or is_variable or is_output) and sentence.affirms(
+            mention.at
+        )
         may_be_name = self._is_span or mention.marking in (Marking.SPAN, Marking.NAME)
         self._name = name_lookup.name_in(mention) if may_be_name else None
 
     @property
     def is_possible(self) -> bool:
         if self._mention.marking is Marking.NAME:
-            return self._name is not None
+            return self._name is not None or self._may_be_word
         return self._mention.marking is not Marking.OPERAND or bool(
             re.search(r"[/.]|file$", self.text)
         )
@@ -45,9 +54,11 @@ class Mentioned(Detail):
             return path
         if definition := self._definition(reading):
             return definition
-        if not (self._is_span and self._sentence.affirms(mention.at)):
+        if not self._may_be_word:
             return None
-        found = dependencies.reference(self.text, reading) or words.reference(self.text, reading)
+        found = dependencies.reference(self.text, reading, is_code=True) or words.reference(
+            self.text, reading
+        )
         # A word may be all that is left of a definition or a file.
         is_plain = not (self._name and not self.text.isupper()) and not re.search(
             r"[/.]", self.text

@@ -16,6 +16,7 @@ from dimag.instructions.path_lookup import EXTENSION, MADE_UP, Listing, as_path,
 from dimag.instructions.reading import Reading
 from dimag.model.evidence import Evidence
 from dimag.model.paths import ROOT, fixed_part, is_glob
+from dimag.model.values import Oid
 
 _MAX_COMMITS = 20_000
 # A bare name with one of these may as well be a file of the user's, or an output.
@@ -44,14 +45,19 @@ def lack(mention: Mention, reading: Reading) -> Lack | None:
     if namesakes and "/" not in written.strip("/"):
         return None
     if path := _former(written, places, mention, reading):
-        if is_outside_git(path, context):
-            return None
         place = renames.renamed(path, context)
+        if not place and is_outside_git(path, context):
+            return None
         piece = Evidence("PATH_EXISTS", path, mention.text)
         fate = f"was renamed to {place}" if place else "is gone"
         fix = respelled(mention, path, place, reading) if place else None
         return Lack(
-            Topic.PATH, f"{mention.text} {fate}", Reference(Topic.PATH, piece, (path,)), fix, place
+            Topic.PATH,
+            f"{mention.text} {fate}",
+            Reference(Topic.PATH, piece, (path,)),
+            fix,
+            place,
+            _last_with(path, context),
         )
     if namesakes or is_glob(written) or not is_specific(written, mention):
         return None
@@ -98,6 +104,15 @@ def _former(written: str, places: list[str], mention: Mention, reading: Reading)
     if is_telling and not reading.listing.ending_in(tail):
         return path_lookup.only(gone.ending_in(tail), reading.setting)
     return None
+
+
+def _last_with(path: str, context: CheckContext) -> Oid | None:
+    repo, top = context.repo, fixed_part(path)
+    if not repo.head or context.at(repo.head).tracks(top):
+        return repo.head
+    return next(
+        (repo.resolve(f"{it}^") for it in changes.last_changes(repo, repo.head, top, 1)), None
+    )
 
 
 def _deleted(context: CheckContext) -> Listing:

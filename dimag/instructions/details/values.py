@@ -1,7 +1,7 @@
 """Constants, defaults, ports and settings: "`TRIES` is 3", "line length 100", "port 8080"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
@@ -33,7 +33,7 @@ _GENERATED = re.compile(r"(?:^|/)\.github/workflows/|[.-]lock\.|schema|(?:^|/)(?
 WHOLE = {"whole": True}
 """The anchor that keeps `db.port` from standing in for a `port` that is gone."""
 _NEAR = 45
-_MAX_FILES = 12
+_MAX_FILES = 6
 
 
 def find(sentence: Sentence) -> Iterator[Detail]:
@@ -83,7 +83,7 @@ class _ValueDetail(Detail):
         piece = Evidence(
             "VALUE", f"{path}::{value.key} == {literal(self._plain)}", self.text, WHOLE
         )
-        return Reference(Topic.VALUE, piece, (path,), value.key, is_certain=len(found) == 1)
+        return Reference(Topic.VALUE, piece, (path,), value.key, is_certain=False)
 
 
 class NamedValue(_ValueDetail):
@@ -93,7 +93,9 @@ class NamedValue(_ValueDetail):
         self._is_asserted = is_asserted
 
     def reference(self, reading: Reading) -> Reference | None:
-        return self._choose(called(self._name, reading), reading)
+        # A constant is seldom a namesake, and may be spelled 10_000 or 5 * 60.
+        having = [] if self._name.isupper() and self.text[0].isdigit() else [self._plain]
+        return self._choose(called(self._name, reading, having), reading)
 
     def lack(self, reading: Reading) -> Lack | None:
         found = called(self._name, reading) if self._is_asserted else []
@@ -152,19 +154,21 @@ class Port(DescribedValue):
         return used and used._replace(is_certain=False)
 
 
-def called(name: str, reading: Reading) -> list[tuple[str, Value]]:
-    """The constants and keys that go by a name."""
-    word = max(WORD.findall(name.rpartition(".")[2]), key=len, default="")
-    files = list(reading.context.sources.mentioning([word], holds_values)) if word else []
+def called(name: str, reading: Reading, having: Sequence[str] = ()) -> list[tuple[str, Value]]:
+    """The constants and keys that go by a name. Only files with one of `having` after it are read."""
+    sources, last = reading.context.sources, name.rpartition(".")[2]
+    word = max(WORD.findall(last), key=len, default="")
+    key, wanted = re.escape(last.encode()), b"|".join(re.escape(it.encode()) for it in having)
+    gap = rb"[^\n]{0,80}?" if len(having) == 1 else rb"(?s:.{0,400}?)"
     defining = re.compile(
-        rb"""%b["']?\s*(?:[\w\[\]]+ )?[:=]""" % re.escape(name.rpartition(".")[2].encode())
+        rb"""%b(?<!\w%b)["']?[ \t]*(?:[\w\[\]]+ )?[:=]%b(?i:%b)""" % (key, key, gap, wanted)
     )
-    files = [path for path in files if defining.search(reading.context.sources.source(path))]
+    mentioning = sources.mentioning([word], holds_values) if word else ()
+    files = [path for path in mentioning if defining.search(sources.source(path))]
     if len(files) > _MAX_FILES:
         files = [path for path in files if "/" not in path]
-    files += [
-        it for it in reading.setting.nearby if it in reading.listing.files and can_hold_values(it)
-    ]
+    named = (it for it in reading.setting.nearby if sources.has(it) and can_hold_values(it))
+    files += [path for path in named if defining.search(sources.source(path))]
     found = ((path, it) for path in dict.fromkeys(files) for it in _values(path, reading))
     return [(path, it) for path, it in found if f".{it.key}".endswith(f".{name}")]
 
