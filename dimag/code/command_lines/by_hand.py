@@ -7,7 +7,7 @@ from dimag.code.command_lines.declarations import FileDeclarations, flags_in
 from dimag.code.command_lines.masked import MaskedSource
 
 _FLAG = re.compile(r"--?[A-Za-z][\w-]*=?")
-_WORD = re.compile(r"(-{0,2}\w[\w:.-]*+)(?:=?\Z|,? [<\[-])")
+_WORD = re.compile(r"(-{0,2}\w[\w:.-]*+)(?:=?\Z| [<\[]|, ?-)")
 _TEST_BEFORE = re.compile(
     r'(?:[=!]=|\bcase(?: "~*+",)*+'
     r"|\b(?:includes|indexOf|has|contains|starts_?[wW]ith|strip_prefix)\(&?"
@@ -42,13 +42,14 @@ def read_strings(source: MaskedSource, understood: Container[int], found: FileDe
 
 
 def _may_declare(source: MaskedSource, start: int) -> bool:
-    """Not if it is an index, or goes to another program, a log or a list that is being built."""
+    """Not if it is an index or an import, or goes to another program, a log or a list that is being built."""
     for opener in source.around(start, 2):
         callee = source.callee(opener)
         if source.code[opener] == "[" and callee and callee != "vec!":
             return False
         if source.code[opener] == "(":
-            return not _NOT_DECLARING.match(callee)
+            is_import = source.code.endswith("import ", 0, opener)
+            return not is_import and not _NOT_DECLARING.match(callee)
         first = source.strings.get(opener + 1, "-")
         if source.code[opener] == "[" and source.strings[start][0] == "-" != first[:1]:
             return False

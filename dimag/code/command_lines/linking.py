@@ -76,10 +76,7 @@ class CommandLinker:
                 owner.computes_flags = True
 
     def _register(self, path: str, registration: Registration) -> None:
-        unseen = LinkedCommand(
-            path, DeclaredCommand(0), computes_commands=True, computes_flags=True
-        )
-        for child in self._resolve(path, registration.child) or [unseen]:
+        for child in self._resolve(path, registration.child) or [_unseen(path)]:
             self._registered.add(child)
             names = list(registration.names) or child.declared.names
             for parent in self._owners(path, registration.parent):
@@ -102,8 +99,7 @@ class CommandLinker:
         if declared.runs_only_child and len(children) == 1:
             command.merged += children
         for name in {name for part in command.with_merged() for name in part.declared.built_in}:
-            built_in = LinkedCommand(command.path, DeclaredCommand(0), computes_commands=True)
-            command.children.setdefault(name, [built_in])
+            command.children.setdefault(name, [_unseen(command.path)])
 
     def _owners(self, path: str, target: Target) -> list[LinkedCommand]:
         return self._resolve(path, target) or [self.anywhere]
@@ -131,6 +127,11 @@ class CommandLinker:
             if rank == best
             for target in self._files[other].exports[symbol.name]
         ]
+
+
+def _unseen(path: str) -> LinkedCommand:
+    """A command whose declaration is out of sight, so that it may have anything."""
+    return LinkedCommand(path, DeclaredCommand(0), computes_commands=True, computes_flags=True)
 
 
 def _rank(path: str, user: str, module: tuple[str, ...]) -> tuple[int, ...]:

@@ -130,14 +130,17 @@ class PythonCommands(DeclarationReader):
             holder, kind, at = decorator[1] or "", decorator[2], decorator.end() - 1
             parent = None if holder in _FRAMEWORKS else self.target(decorator.end(1))
             if command and kind in ("command", "group"):
+                names = command.names
                 if decorator[3] and self._name_span(at):
-                    command.names = self._names(at)
-                    command.label = "".join(command.names[:1])
+                    names = self._names(at)
+                    command.label = "".join(names[:1])
                 command.aliases += self._aliases(at) if decorator[3] else []
-                if not command.names:
+                if not names:
                     self.found.computed_commands.append(parent)
-                elif holder not in _FRAMEWORKS:
-                    self.register(parent, function.start)
+                if holder in _FRAMEWORKS or not names:
+                    command.names = names
+                else:
+                    self.register(parent, function.start, names)
             elif command and kind in ("callback", "default"):
                 self.merge(parent, function.start)
             elif kind.endswith("option"):

@@ -51,7 +51,7 @@ _SIGNS = {
 _TESTS_FOR_FLAG = re.compile(
     r"""(?:[=!]= ?|case |(?:includes|indexOf|has|contains|[wW]ith|prefix)\(&?"""
     r"|(?:HasPrefix|Contains)"
-    r"""\([^,\n]{1,40}, |in [(\[{])["']--?[a-zA-Z]|["']--[\w-]++["'] (?:=[=>]|in |not in )"""
+    r"""\([^,\n]{1,40}, |in [(\[{])["']--?[a-zA-Z]|["']--[\w-]++["'] (?:=[=>]|\| |in |not in )"""
 )
 _OTHER_FRAMEWORK = re.compile(
     r"""^(?:(?:import|from|use) |(?:import|const|\}) [^\n"']{0,200}+["']@?"""
