@@ -42,7 +42,7 @@ def read_strings(source: MaskedSource, understood: Container[int], found: FileDe
 
 
 def _may_declare(source: MaskedSource, start: int) -> bool:
-    """Not if it is an index or an import, or goes to another program, a log or a list that is being built."""
+    """Not an index or an import, nor what goes to another program, a log or a growing list."""
     for opener in source.around(start, 2):
         callee = source.callee(opener)
         if source.code[opener] == "[" and callee and callee != "vec!":
