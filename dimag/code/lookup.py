@@ -55,16 +55,24 @@ def defined_in(
 
     `plainly` leaves out the files that could have it only as a field or the like.
     """
-    looks = [(path, _look(last, path, sources)) for path in files]
-    for wanted in (_PLAINLY,) if plainly else (_PLAINLY, _PERHAPS):
-        for path in (path for path, look in looks if look == wanted):
-            outline = sources.outline(path)
-            found = {
-                it.name: Defined(path, it)
-                for it in outline.definitions
-                if it.name.rpartition(".")[2] == last and it.kind not in SECONDARY_KINDS
-            }
-            yield from () if outline.is_broken else found.values()
+    doubtful = []
+    for path in files:
+        if (look := _look(last, path, sources)) == _PLAINLY:
+            yield from _called(last, path, sources)
+        elif look and not plainly:
+            doubtful.append(path)
+    for path in doubtful:
+        yield from _called(last, path, sources)
+
+
+def _called(last: str, path: str, sources: SourceFiles) -> list[Defined]:
+    outline = sources.outline(path)
+    found = {
+        it.name: Defined(path, it)
+        for it in outline.definitions
+        if it.name.rpartition(".")[2] == last and it.kind not in SECONDARY_KINDS
+    }
+    return [] if outline.is_broken else list(found.values())
 
 
 def _look(word: str, path: str, sources: SourceFiles) -> int:

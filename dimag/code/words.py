@@ -34,14 +34,12 @@ def uses(sources: SourceFiles, text: str, place: str = "") -> Iterator[tuple[str
 
     A word in lower case matches in any case. A file that is named counts whatever it is for.
     """
-    if not (parts := WORD.findall(text)):
-        return
     ways = [[_pattern(text, rb"\w", rb"\w|-\w" if "/" in text else rb"\w")]]
     # A path is often put together, so it is enough that one file quotes each of its parts.
     pieces = [piece for piece in text.split("/") if piece not in ("", ".", "~")]
     if len(pieces) > 1 and not re.fullmatch(r"\w.*\.[a-z]+", pieces[0]):  # That would be a host.
         ways.append([_pattern(piece, _NO_EDGE, _NO_EDGE) for piece in pieces])
-    for path in _files(sources, max(parts, key=len), place):
+    for path in files_with(sources, text, place):
         for patterns in ways:
             if all(pattern.search(sources.source(path)) for pattern in patterns):
                 code = without_comments(path, sources.source(path))
@@ -62,6 +60,12 @@ def within_names(sources: SourceFiles, word: str, place: str = "") -> Iterator[t
             code = without_comments(path, sources.source(path))
             if found := pattern.search(code):
                 yield path, code.count(b"\n", 0, found.start()) + 1
+
+
+def files_with(sources: SourceFiles, text: str, place: str = "") -> Iterator[str]:
+    """The files that are worth looking in."""
+    parts = WORD.findall(text)
+    return _files(sources, max(parts, key=len), place) if parts else iter(())
 
 
 def _files(sources: SourceFiles, word: str | None, place: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ import re
 
 from dimag.code import anchors, languages, moves, similarity
 from dimag.code.definitions import SECONDARY_KINDS, Definition
-from dimag.code.lookup import defined_in, is_main_code, is_side_code
+from dimag.code.lookup import Defined, defined_in, is_main_code, is_side_code
 from dimag.code.moves import Candidate, Twins
 from dimag.code.parsing import Outline
 from dimag.code.source_files import SourceFiles, dotted, is_called, last_word
@@ -73,11 +73,20 @@ class NamedCode(Target):
         last = last_word(self.label)
         kinds = (is_main_code, is_side_code) if is_sideline(self.path) else (is_main_code,)
         files = (path for kind in kinds for path in sources.mentioning([last], kind))
-        fits = (
-            it for it in defined_in(sources, last, files) if is_called(it.definition, self._said)
-        )
+        fits = (it for it in defined_in(sources, last, files) if self._answers(it, sources))
         found = next((self._candidate(it.path, [it.definition], sources) for it in fits), None)
         return found, (Input.content(ROOT),)
+
+    def _answers(self, found: Defined, sources: SourceFiles) -> bool:
+        """Whether it goes by the name that was said, or is inherited by the class that was."""
+        if is_called(found.definition, self._said):
+            return True
+        owner = self._said.rpartition(".")[0]
+        for it in defined_in(sources, owner, sources.mentioning([owner], is_main_code), plainly=True):
+            heading = " ".join(sources.lines(it.path)[it.definition.line - 1 :][:3])
+            if found.owners and found.owners[-1] in re.findall(r"\w+", heading):
+                return True
+        return False
 
     def _follow(self, context: CheckContext) -> tuple[Candidate | None, tuple[Input, ...]]:
         """Where it went. History is asked only about a namesake that its code leaves in doubt."""

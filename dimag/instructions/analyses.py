@@ -51,7 +51,7 @@ def analyses(
         if due := [it for it in sources if ascii(it.path) not in known]:
             from dimag.instructions.analysing import Analyser
 
-            analyser = Analyser(today, due)
+            analyser = Analyser(today, due, work_tree.edits)
             for number, source in enumerate(due):
                 if progress:
                     progress(number, len(due), source.path)

@@ -1,6 +1,6 @@
 """Judging each detail of a file: derive its evidence where it was written, and check that now."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -37,9 +37,11 @@ class _Drift(NamedTuple):
 
 
 class Analyser:
-    def __init__(self, today: CheckContext, sources: Sequence[Source]) -> None:
+    def __init__(
+        self, today: CheckContext, sources: Sequence[Source], edited: Iterable[str]
+    ) -> None:
         self._today = today
-        self._baselines = Baselines(today.repo)
+        self._baselines = Baselines(today.repo, edited)
         self._contexts: dict[Oid, CheckContext] = {}
         words = {word for source in sources for word in WORD.findall(source.text)}
         today.sources.expect([*words, *MARKER_WORDS])
@@ -128,7 +130,7 @@ class Analyser:
         if not source.is_in_repository:
             return None, None
         baseline = self._baselines.of(detail.key, source.path)
-        baseline = baseline or self._baselines.moved_here(detail.key, self._deleted)
+        baseline = baseline or self._baselines.moved_here(detail.key)
         if not baseline:
             return None, None
         if found := reference_at(baseline):
@@ -144,11 +146,6 @@ class Analyser:
             and self._baselines.of(detail.key, source.path)
         )
         return earlier or baseline, reference_at(latest) if latest and is_later else None
-
-    @property
-    def _deleted(self) -> list[str]:
-        edits = getattr(self._today.snapshot, "edits", {})
-        return [path for path in edits if not self._today.snapshot.has_file(path)]
 
     def _context_at(self, commit: Oid) -> CheckContext:
         today = self._today

@@ -1,7 +1,7 @@
 """When a detail was written: the first commit of the unbroken line of versions that have it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
@@ -9,14 +9,14 @@ from typing import NamedTuple
 from dimag.git import changes, file_history, trees
 from dimag.git.file_history import FileVersion
 from dimag.git.repository import Repository
-from dimag.markdown.files import is_markdown
+from dimag.markdown.files import is_for_agents, is_markdown
 from dimag.model.decoding import text_of
 from dimag.model.errors import FormatError, UnreadableError
 from dimag.model.values import Oid
 
 _BLOCK_START = re.compile(r"\n(?=[ \t>]*(?:\n|[-*+|#] |\d+[.)] ))")
 _MARKUP = re.compile(r"[`*\\]|(?<!\w)_+(?=[^\W_])|(?<=[^\W_])_+(?!\w)|^[ \t]*>", re.M)
-_MAX_HOPS, _MAX_OTHER_FILES = 8, 40
+_MAX_HOPS, _MAX_OTHER_FILES = 8, 20
 
 
 class Baseline(NamedTuple):
@@ -25,15 +25,24 @@ class Baseline(NamedTuple):
     """The file that had it then."""
 
 
+class _Markdown(NamedTuple):
+    commit: Oid
+    path: str
+    blob: Oid | None
+
+
 class Wording:
     """One version of a file, whatever its wrapping and emphasis."""
 
     def __init__(self, text: str) -> None:
         self._blocks = [flattened(block) for block in _BLOCK_START.split(text)]
         self._whole = "\n".join(self._blocks)
+        self._words = set(re.findall(r"(?<![\w-])\w+", self._whole, re.ASCII))
 
     def has(self, key: Sequence[str]) -> bool:
         """Whether one paragraph, item or row has all these words."""
+        if len(key) == 1 and key[0].isalpha() and key[0].isascii():
+            return key[0] in self._words
         patterns = [_whole_word(part) for part in key]
         if not all(pattern.search(self._whole) for pattern in patterns):
             return False
@@ -49,15 +58,19 @@ def flattened(text: str) -> str:
 @cache
 def _whole_word(part: str) -> re.Pattern[str]:
     text = re.escape(flattened(part))
-    return re.compile(rf"{text}(?<![A-Za-z0-9_-]{text})(?<!\d\.{text})(?![A-Za-z0-9_]|\.\d)")
+    after = "[0-9]" if part[-1:].isdigit() else "[A-Za-z0-9_]"  # As in 30s.
+    before = "0-9" if part[:1].isdigit() else "A-Za-z0-9_-"  # As in v2.5 and python3.12.
+    return re.compile(rf"{text}(?<![{before}]{text})(?<!\d\.{text})(?!{after}|\.\d)")
 
 
 class Baselines:
-    def __init__(self, repo: Repository) -> None:
+    def __init__(self, repo: Repository, edited: Iterable[str]) -> None:
+        """`edited` has the files that differ from HEAD."""
         self._repo = repo
+        self._uncommitted = self._markdown(repo.head, edited)
         self._versions: dict[tuple[Oid, str], dict[Oid, FileVersion]] = {}
         self._wordings: dict[Oid | None, Wording] = {None: Wording("")}
-        self._changed: dict[Oid, tuple[Oid | None, list[str]]] = {}
+        self._changed: dict[Oid, list[_Markdown]] = {}
 
     def of(self, key: Sequence[str], path: str) -> Baseline | None:
         """None if it is not committed yet."""
@@ -73,21 +86,18 @@ class Baselines:
         """Where it was written, if it only came here from another file, as by a rename."""
         found = None
         for _ in range(_MAX_HOPS):
-            parent, others = self._before(baseline.commit)
-            if not (parent and (earlier := self._among(key, others, parent))):
+            if not (earlier := self._among(key, self._before(baseline.commit))):
                 break
             found = baseline = earlier
         return found
 
-    def _among(self, key: Sequence[str], paths: list[str], commit: Oid) -> Baseline | None:
-        blobs = file_history.blobs_at(self._repo, [(commit, path) for path in paths])
-        having = (path for path, blob in zip(paths, blobs, strict=True) if self._has(blob, key))
-        return next((self._first(key, path, commit) for path in having), None)
+    def moved_here(self, key: Sequence[str]) -> Baseline | None:
+        """For an uncommitted line: where it was written, if that is another file that was edited."""
+        return self._among(key, self._uncommitted)
 
-    def moved_here(self, key: Sequence[str], deleted: list[str]) -> Baseline | None:
-        """For an uncommitted line: where it was written, if that is a file that is now gone."""
-        head = self._repo.head
-        return self._among(key, [it for it in deleted if is_markdown(it)], head) if head else None
+    def _among(self, key: Sequence[str], files: list[_Markdown]) -> Baseline | None:
+        having = (it for it in files if self._has(it.blob, key))
+        return next((self._first(key, it.path, it.commit) for it in having), None)
 
     def _versions_of(self, path: str, tip: Oid) -> dict[Oid, FileVersion]:
         if (tip, path) not in self._versions:
@@ -111,10 +121,20 @@ class Baselines:
                 self._wordings[blob] = Wording(text_of(self._repo.objects.read(blob), blob))
         return self._wordings[blob].has(key)
 
-    def _before(self, commit: Oid) -> tuple[Oid | None, list[str]]:
-        """Its parent, and the Markdown files that it changed."""
+    def _before(self, commit: Oid) -> list[_Markdown]:
+        """The Markdown files that a commit changed, as they were before it."""
         if commit not in self._changed:
-            paths = list(filter(is_markdown, changes.touched(self._repo, commit)))
+            paths = changes.touched(self._repo, commit)
             parent = trees.first_parent(self._repo.objects, commit) if paths else None
-            self._changed[commit] = parent, paths[:_MAX_OTHER_FILES]
+            self._changed[commit] = self._markdown(parent, paths)
         return self._changed[commit]
+
+    def _markdown(self, commit: Oid | None, paths: Iterable[str]) -> list[_Markdown]:
+        # The files for agents come first, since a commit may touch a whole manual too.
+        chosen = sorted(filter(is_markdown, paths), key=lambda it: not is_for_agents(it))[
+            :_MAX_OTHER_FILES
+        ]
+        if not commit:
+            return []
+        blobs = file_history.blobs_at(self._repo, [(commit, path) for path in chosen])
+        return [_Markdown(commit, *it) for it in zip(chosen, blobs, strict=True)]

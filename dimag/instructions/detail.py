@@ -44,11 +44,11 @@ class Lack(NamedTuple):
     topic: Topic
     message: str
     former: Reference | None = None
-    """What it matched at some other time, if anything."""
+    """What it matched at another time, or what contradicts it. An imported rule fails by this."""
     fix: str | None = None
     moved_to: str | None = None
     last_held: Oid | None = None
-    """The last commit that had `former`."""
+    """The last commit where that passed, if there is one."""
 
 
 class Detail(ABC):

@@ -2,12 +2,14 @@
 
 import builtins
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from dimag.code import words
 from dimag.code.lookup import Defined, defined_in, is_main_code, is_side_code
+from dimag.code.source_files import PathTest, SourceFiles
 from dimag.evidence.context import CheckContext
 from dimag.instructions.mentions import Marking, Mention
 from dimag.instructions.setting import Setting
@@ -33,7 +35,7 @@ _STANDARD_OWNERS = frozenset(
 )
 _TEST_FILE = re.compile(r"(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+$")
 _RECEIVERS = ("self", "this", "cls", "Self", "crate", "super")
-_MAX_NAMESAKES, _MAX_DEFINITIONS = 4, 12
+_MAX_NAMESAKES, _MAX_DEFINITIONS = 4, 6
 
 
 class Name(NamedTuple):
@@ -49,7 +51,7 @@ class Name(NamedTuple):
 
 def meant(name: Name, mention: Mention, setting: Setting, context: CheckContext) -> Defined | None:
     is_marked = mention.marking is not Marking.NAME
-    fits = candidates(name, context)
+    fits = candidates(name, context, [*setting.nearby, setting.source.home])
     # A name in a sample of code that only a test or an example defines is made up.
     fits = [it for it in fits if is_marked or not is_sideline(it.path)]
     return _choose(name, fits, setting, is_marked=is_marked)
@@ -76,34 +78,53 @@ def name_in(mention: Mention) -> Name | None:
     return name if name.is_distinctive or is_called or last[0].isupper() else None
 
 
-def candidates(name: Name, context: CheckContext) -> list[Defined]:
-    """Tests and examples are often most of the code, so they are parsed only if they can win."""
+def candidates(name: Name, context: CheckContext, near: Sequence[str]) -> list[Defined]:
+    """Parsing is the dear part, so the likeliest files go first, and tests only if they can win."""
     sources, last = context.sources, name.last
 
-    def among(kind: Callable[[str], bool], *, plainly: bool) -> list[Defined]:
-        def look() -> list[Defined]:
-            files = (it for it in sources.mentioning([last], kind) if not _is_test_local(name, it))
-            # A qualifier is the class or the module, so a file that has it spells that too.
-            near = (
-                it
-                for it in files
-                if not owner
-                or owner
-                in (it + sources.source(it).decode(errors="replace")).lower().replace("_", "")
-            )
-            return list(islice(defined_in(sources, last, near, plainly=plainly), _MAX_DEFINITIONS))
-
-        return context.shared(("defined", last, owner, kind, plainly), look)
-
-    owner = _folded(name.qualifiers[-1]) if name.qualifiers else ""
-    # A lone `max_size` that is no function is an option or a key more often than some field.
-    may_be_field = name.qualifiers or name.is_member or name.is_called or not last.islower()
-    fits = _fitting(name, among(is_main_code, plainly=True))
-    if not fits and may_be_field:
-        fits = _fitting(name, among(is_main_code, plainly=False))
-    if fits or not name.is_distinctive or any(words.uses(sources, last)):
+    def among(kind: PathTest) -> list[Defined]:
+        files = [it for it in sources.mentioning([last], kind) if not _is_test_local(name, it)]
+        files.sort(key=lambda it: ([not is_under(it, place) for place in near], it.count("/")))
+        # A lone `max_size` that is no function is an option or a key more often than some field.
+        plainly = last.islower() and not (name.qualifiers or name.is_member or name.is_called)
+        found = defined_in(
+            sources, last, filter(partial(_spells_owner, name, sources), files), plainly=plainly
+        )
+        fits: list[Defined] = []
+        for definition in islice(found, _MAX_DEFINITIONS):
+            fits += _fitting(name, [definition])
+            # Any definition of a distinctive name bears it out, and its place is not at stake.
+            if fits and name.is_distinctive:
+                break
         return fits
-    return _fitting(name, among(is_side_code, plainly=True))
+
+    def look() -> list[Defined]:
+        fits = among(is_main_code)
+        if fits or not name.is_distinctive or any(words.uses(sources, last)):
+            return fits
+        return among(is_side_code)
+
+    return context.shared(("defined", name, *near), look)
+
+
+def candidates_in(name: Name, place: str, context: CheckContext) -> list[Defined]:
+    sources, kind = (
+        context.sources,
+        is_side_code if is_sideline(f"{place}/") or is_sideline(place) else is_main_code,
+    )
+    files = (path for path in sources.mentioning([name.last], kind) if is_under(path, place))
+    fits = (it for it in defined_in(sources, name.last, files) if _is_qualified_by(name, it))
+    return list(islice(fits, 1))
+
+
+def _spells_owner(name: Name, sources: SourceFiles, path: str) -> bool:
+    """A qualifier is the class or the module, so a file that has the definition has that too."""
+    if not name.qualifiers:
+        return True
+    owner = _folded(name.qualifiers[-1])
+    return owner in _folded(path) or owner.encode() in sources.source(path).lower().replace(
+        b"_", b""
+    )
 
 
 def _is_test_local(name: Name, path: str) -> bool:

@@ -1,10 +1,13 @@
 """One rule, read against the code of one commit."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 
 from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
+from dimag.git import changes
+from dimag.git.snapshot import PartOfCommit
 from dimag.instructions.mentions import Marking, Sentence
 from dimag.instructions.path_lookup import Listing
 from dimag.instructions.setting import Setting
@@ -12,6 +15,9 @@ from dimag.markdown.files import Source
 from dimag.markdown.rule import Form, Lines, Part, Rule
 from dimag.model.evidence import Evidence, Result
 from dimag.model.paths import ROOT
+from dimag.model.values import Oid
+
+_MAX_VERSIONS = 30
 
 
 class Reading:
@@ -51,6 +57,17 @@ class Reading:
             self.context.shared(key, lambda: registry.check(piece, self.context)).result
             is Result.PASS
         )
+
+    def last_held(self, piece: Evidence, files: Sequence[str]) -> Oid | None:
+        """The latest of the recent changes to its first file after which it passed."""
+        repo = self.context.repo
+        for commit in (
+            changes.last_changes(repo, repo.head, files[0], _MAX_VERSIONS) if repo.head else ()
+        ):
+            then = self.context.about(PartOfCommit(repo, commit, files))
+            if registry.check(piece, then).result is Result.PASS:
+                return commit
+        return None
 
     def _paths(self, sentence: Sentence, setting: Setting) -> list[str]:
         plain = (

@@ -64,6 +64,10 @@ def is_markdown(name: str) -> bool:
     return name.lower().endswith(_SUFFIXES + _RULE_FILES)
 
 
+def is_for_agents(path: str) -> bool:
+    return _FOR_AGENTS.search(path) is not None
+
+
 def usual(repo: Repository, *, skills: bool = False) -> list[str]:
     """Instruction files and decision records that git does not ignore, the shallowest first.
 

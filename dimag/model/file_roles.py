@@ -7,7 +7,7 @@ _VENDORED = re.compile(
 )
 _SIDELINE = re.compile(
     r"(?:^|/)(?:_*tests?_*|testing|e2e|spec|examples?|samples?|docs?|docs_src|_*mocks_*|bench\w*"
-    r"|_*snapshots_*|cassettes|androidTest)/|(?:^|/)(?:test_|conftest\.py)|[._](?:test|spec|min)\.\w+$"
+    r"|_*snapshots_*|cassettes|androidTest)/|(?:^|/)(?:test_[^/]*|conftest)\.(?:py|sh|rb|c)$|[._](?:test|spec|min)\.\w+$"
 )
 
 

@@ -9,8 +9,6 @@ from itertools import pairwise, takewhile
 from dimag.code.command_lines import CommandTree, program_names
 from dimag.evidence.placed import placed
 from dimag.evidence.types.cli import tree_of
-from dimag.git import changes
-from dimag.git.snapshot import PartOfCommit
 from dimag.instructions.detail import Detail, Lack, Reference, Topic
 from dimag.instructions.details import words
 from dimag.instructions.mentions import Sentence, Typed
@@ -21,7 +19,6 @@ from dimag.model.errors import FormatError, UnreadableError
 from dimag.model.evidence import Evidence
 from dimag.model.paths import ROOT, is_inside
 from dimag.model.text import did_you_mean
-from dimag.model.values import Oid
 
 _FLAG = re.compile(r"--[a-z][a-z0-9-]+")
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:-]*")
@@ -38,13 +35,15 @@ _LAUNCHERS = {
     "python3",
     "-m",
 }
-_MAX_DEPTH, _MAX_VERSIONS = 3, 30
+_MAX_DEPTH = 3
 
 
 def find(sentence: Sentence) -> Iterator[Detail]:
     for command in (it for it in sentence.commands if sentence.affirms(it.at)):
-        yield from (Task(command, it) for it in invocations(command.words))
-        yield from _of_own_program(command.words)
+        tasks = invocations(command.words)
+        yield from (Task(command, it) for it in tasks)
+        if not any(it.is_sure and not it.is_manager for it in tasks):
+            yield from _of_own_program(command.words)
         if posixpath.basename(command.words[0]) in ("gradle", "gradlew"):
             names = (word.rpartition(":")[2] for word in command.words[1:])
             yield from (GradleTask(it) for it in names if it.isalnum() and COMPOUND.search(it))
@@ -90,7 +89,9 @@ class Task(Detail):
         if not (found and found.files) or self._invocation.is_manager:
             return None
         reference = self._at(folder, found.files)
-        if commit := self._last_held(reference, reading):
+        if commit := self._invocation.is_sure and reading.last_held(
+            reference.evidence, found.files
+        ):
             return Lack(
                 Topic.TASK,
                 f"{self.text} is no longer defined in {found.files[0]}",
@@ -119,17 +120,6 @@ class Task(Detail):
                         folder,
                         look_up(reading.context.manifests, self._invocation.command, folder),
                     )
-
-    def _last_held(self, reference: Reference, reading: Reading) -> Oid | None:
-        context, repo = reading.context, reading.context.repo
-        if not (repo.head and self._invocation.is_sure):
-            return None
-        for commit in changes.last_changes(repo, repo.head, reference.files[0], _MAX_VERSIONS):
-            if reading.on(context.about(PartOfCommit(repo, commit, reference.files))).holds(
-                reference.evidence
-            ):
-                return commit
-        return None
 
 
 class GradleTask(Detail):
@@ -175,9 +165,10 @@ class Flag(Detail):
     def reference(self, reading: Reading) -> Reference | None:
         tree = _own_tree(self._program, reading) if self._program else tree_of(reading.context)
         chain = tree.chain(self._chain) if tree else []
-        if not (
-            tree and (files := tree.files(chain, self.text)) and tree.has_flag(chain, self.text)
-        ):
+        files = tree and (
+            tree.files(chain, self.text) if self._program else tree.files_with_flag(self.text)
+        )
+        if not files:
             return None
         piece = Evidence("CLI", " ".join([self._program, *chain, self.text]).strip(), self.text)
         return Reference(Topic.FLAG, piece, tuple(files)) if reading.holds(piece) else None

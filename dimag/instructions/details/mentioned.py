@@ -84,12 +84,12 @@ class Mentioned(Detail):
         if not (found := name_lookup.meant(name, self._mention, reading.setting, reading.context)):
             return None
         full = found.definition.name
-        # A common word has namesakes everywhere, so it is held to the one that was meant.
+        # A common word has namesakes everywhere, so it keeps the class that the line gives it.
         is_member = bool(name.qualifiers and found.owners) and not name_lookup.COMPOUND.search(
             name.last
         )
-        said = ".".join([*found.owners[-1:] * is_member, name.last]) if name.is_distinctive else ""
+        said = ".".join([*found.owners[-1:] * is_member, name.last])
         piece = Evidence(
-            "SYMBOL", f"{found.path}::{full}", self.text, {"said": said} if said else {}
+            "SYMBOL", f"{found.path}::{full}", self.text, {"said": said}
         )
         return Reference(Topic.SYMBOL, piece, (found.path,), full)

@@ -17,7 +17,7 @@ from dimag.instructions.path_lookup import as_path
 from dimag.instructions.reading import Reading
 from dimag.markdown.rule import Form
 from dimag.model.evidence import Evidence, Finding
-from dimag.model.paths import is_glob, is_under
+from dimag.model.paths import is_glob
 
 _CALL = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*(?=\([^)])")
 _KEYWORD = re.compile(r"(\w+) ?=(?![=>])")
@@ -56,23 +56,20 @@ class Placed(Detail):
 
     def reference(self, reading: Reading) -> Reference | None:
         name = name_lookup.name_in(self._span) if languages.is_available() else None
-        fits = name_lookup.candidates(name, reading.context) if name else []
         for mention in self._places:
             meant = reading.listing.meant(mention, reading.setting)
             if not meant or is_glob(meant.path):
                 continue
             place, is_nearest = meant.path, mention is self._places[0]
             is_file, is_linked = place in reading.listing.files, self._is_linked(mention)
-            here = [it for it in fits if is_under(it.path, place)]
-            if name and here and (is_file or is_linked or mention.at == 0):
+            may_hold = is_file or is_linked or mention.at == 0
+            here = (
+                name_lookup.candidates_in(name, place, reading.context) if name and may_hold else []
+            )
+            if name and here:
                 piece = Evidence("DEFINES", placed(place, _spelled(name, here[0])), self.text)
                 return Reference(Topic.SYMBOL, piece, (here[0].path,), is_certain=is_nearest)
-            if (
-                is_file
-                and is_linked
-                and not fits
-                and not reading.listing.meant(self._span, reading.setting)
-            ):
+            if is_file and is_linked and not reading.listing.meant(self._span, reading.setting):
                 return words.reference(self.text, reading, place)
         return None
 

@@ -25,6 +25,7 @@ _NUMBER = re.compile(
 _PORT = re.compile(r"(?i)(?:\bport\W{1,3}|(?:localhost|127\.0\.0\.1|0\.0\.0\.0):)(\d{2,5})\b")
 _SCALAR = re.compile(r"""["']?([\w./:@+-]{1,80})["']?""")
 _IS = re.compile(r"(?i)\W*(?:is(?: set to)?|=|(?:which )?defaults? (?:to|is)|default)\W*")
+_LISTED = re.compile(r",? ?(?:and|or|/|→|\+)? ?")
 _INSTRUCTS = re.compile(r"(?i)\b(?:set(?:ting)?|pass|export|override|try|with)\b(?! to\b)")
 _FILLER = frozenset(
     "default max maximum min minimum num number of per secs seconds ms bytes".split()
@@ -48,10 +49,13 @@ def find(sentence: Sentence) -> Iterator[Detail]:
     for text, at in said:
         if not sentence.affirms(at) or _INSTRUCTS.search(bare, max(at - _NEAR, 0), at):
             continue
-        before = [it for it in names if it.at < at][-1:] or [it for it in names if it.at > at][:1]
+        before = [it for it in names if it.at < at][-1:] or [
+            it for it in names if it.at > at and text[0].isdigit()
+        ][:1]
         for name in before:
             between = bare[name.at + len(name.text) + 2 : at]
-            yield NamedValue(text, name.text, is_asserted=bool(_IS.fullmatch(between)))
+            if abs(name.at - at) < _NEAR + len(name.text) and not _LISTED.fullmatch(between or "-"):
+                yield NamedValue(text, name.text, is_asserted=bool(_IS.fullmatch(between)))
         if text[0].isdigit() and text not in ("0", "1", "2"):
             yield DescribedValue(text, sentence.text[max(at - _NEAR, 0) : at + _NEAR])
     for port in _PORT.finditer(sentence.text) if sentence.is_prose else ():
@@ -79,7 +83,9 @@ class _ValueDetail(Detail):
             equal = [(path, it) for path, it in equal if path in near] or equal
         if not equal or len({path for path, _ in equal}) > 2:
             return None
-        path, value = equal[0]
+        return self._reference(*equal[0])
+
+    def _reference(self, path: str, value: Value) -> Reference:
         piece = Evidence(
             "VALUE", f"{path}::{value.key} == {literal(self._plain)}", self.text, WHOLE
         )
@@ -105,7 +111,11 @@ class NamedValue(_ValueDetail):
             or text[0].isdigit() != self.text[0].isdigit()
         ):
             return None
-        return Lack(Topic.VALUE, f"{self._name} is {text} in {found[0][0]}, and not {self.text}")
+        said = self._reference(*found[0])
+        message = f"{self._name} is {text} in {said.files[0]}, and not {self.text}"
+        return Lack(
+            Topic.VALUE, message, said, last_held=reading.last_held(said.evidence, said.files)
+        )
 
 
 class DescribedValue(_ValueDetail):

@@ -63,8 +63,11 @@ class Version(Detail):
         asked = f"{self._number}+" if witness.is_floor else self._number
         piece = Evidence("VERSION", placed(witness.path, f"{witness.name} {asked}"))
         outcome = registry.check(piece, reading.context)
-        is_wrong = outcome.result is Result.FAIL
-        return Lack(Topic.VERSION, f"{self.text}: {outcome.detail}") if is_wrong else None
+        if outcome.result is not Result.FAIL:
+            return None
+        said = Reference(Topic.VERSION, self._of_tool(witness), (witness.path,))
+        held = reading.last_held(said.evidence, said.files)
+        return Lack(Topic.VERSION, f"{self.text}: {outcome.detail}", said, last_held=held)
 
     def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:
         if self._is_range or not finding.replacement:

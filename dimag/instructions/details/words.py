@@ -17,7 +17,7 @@ _SHAPES = re.compile(
     r"|\$\{?(?P<variable>[A-Za-z_]\w*)\}?"
     r"|(?:\./)?(?P<word>[\w./~@:-]+)"
 )
-_MAX_FILES = 5
+_MAX_FILES = 30
 _SHORTEST = 4
 
 
@@ -40,8 +40,11 @@ def in_use(
     word: str, label: str, topic: Topic, reading: Reading, place: str = ""
 ) -> Reference | None:
     def look() -> tuple[str, ...]:
-        found = words.uses(reading.context.sources, word, place)
-        return tuple(path for path, _ in islice(found, _MAX_FILES))
+        sources = reading.context.sources
+        first = [path for path, _ in islice(words.uses(sources, word, place), 1)]
+        # The others are not read: they only tell whose history to look at, should it go.
+        others = islice(words.files_with(sources, word, place), _MAX_FILES) if first else ()
+        return tuple(dict.fromkeys([*first, *others]))
 
     files = reading.context.shared(("uses", word, place), look)
     return Reference(topic, Evidence("USES", placed(place, word), label), files) if files else None
