@@ -106,8 +106,10 @@ def _toml_lines(text: str) -> dict[_Keys, int]:
             value = enclosing.pop()
         elif value is None:
             if token == "=":
-                value, words = (*(enclosing[-1] if enclosing else table), *words), ()
-                lines.setdefault(value, line)
+                value = enclosing[-1] if enclosing else table
+                for word in words:
+                    lines.setdefault(value := (*value, word), line)
+                words = ()
             elif token == "]":
                 table, words = words or table, ()
                 lines.setdefault(table, line)

@@ -36,7 +36,8 @@ _JAVA = re.compile(
     r"(?:\bsourceCompatibility|\bJavaLanguageVersion\.of|\bjvmToolchain|\boptions\.release(?:\.set)?)"
     r"""[ =(]++(?!JavaLanguageVersion)(?:JavaVersion\.(?:VERSION_|toVersion\())?["']?([\w.${}]++)"""
 )
-_VARIABLE = re.compile(r"\$\{([\w.]+)\}|\$([\w.]+)")
+_SPRING_BOM = "org.springframework.boot:spring-boot-dependencies"
+_VARIABLE = re.compile(r"\$\{([\w.]+)(?:\(\))?\}|\$([\w.]+)")
 
 
 def read_build(text: str, found: Declared) -> None:
@@ -47,7 +48,9 @@ def read_build(text: str, found: Declared) -> None:
         name = f"{_value(parts[1])}:{_value(parts[2])}"
         found.package(name, _value(parts[3] or ""), line_of(parts.start()))
     for reference in _REFERENCE.finditer(text):
-        if not reference[1].startswith(("project", "gradle", "local", "sourceSets")):
+        if reference[1].endswith("SpringBootPlugin.BOM_COORDINATES"):
+            found.package(_SPRING_BOM, "", line_of(reference.start()))
+        elif not reference[1].startswith(("project", "gradle", "local", "sourceSets")):
             found.package(f"${{package {_key(reference[1])}}}", "", line_of(reference.start()))
     for plugin in _PLUGIN.finditer(text):
         name = "org.jetbrains.kotlin." * (plugin[1] == "kotlin") + _value(plugin[2])
