@@ -82,7 +82,9 @@ class NamedCode(Target):
         if is_called(found.definition, self._said):
             return True
         owner = self._said.rpartition(".")[0]
-        for it in defined_in(sources, owner, sources.mentioning([owner], is_main_code), plainly=True):
+        for it in defined_in(
+            sources, owner, sources.mentioning([owner], is_main_code), plainly=True
+        ):
             heading = " ".join(sources.lines(it.path)[it.definition.line - 1 :][:3])
             if found.owners and found.owners[-1] in re.findall(r"\w+", heading):
                 return True

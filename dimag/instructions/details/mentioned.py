@@ -89,7 +89,5 @@ class Mentioned(Detail):
             name.last
         )
         said = ".".join([*found.owners[-1:] * is_member, name.last])
-        piece = Evidence(
-            "SYMBOL", f"{found.path}::{full}", self.text, {"said": said}
-        )
+        piece = Evidence("SYMBOL", f"{found.path}::{full}", self.text, {"said": said})
         return Reference(Topic.SYMBOL, piece, (found.path,), full)
