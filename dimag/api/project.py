@@ -403,7 +403,7 @@ class Project:
     ) -> list[Item]:
         """Answer one item with yes, or with "all" every proposal. Returns what was answered.
 
-        "left" keeps every imported rule that has left its file, and `source` narrows either to one file.
+        "left" keeps every imported rule that has left its file. `source` narrows to one file.
         `verified` takes only proposals whose evidence passes now. Without `force`, one that seems
         to hold a credential stays in the queue, and is an error once the others are approved.
         """
@@ -415,7 +415,7 @@ class Project:
     def reject(self, item_id: str, *, source: str | None = None) -> list[Item]:
         """Answer one item with no, or with "all" every proposal and follow-up.
 
-        "left" forgets every imported rule that has left its file. `source` narrows either to one file.
+        "left" forgets every imported rule that has left its file. `source` narrows to one file.
         """
         from dimag.review import answers
 

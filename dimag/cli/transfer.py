@@ -115,9 +115,7 @@ def _report(done: ImportedMarkdown, *, was_named: bool) -> None:
             f"  {reference.message}",
         )
     if done.carried:
-        say(
-            f"{count(len(done.carried), 'reworded rule')} took over what had been added to the old wording."
-        )
+        say(f"{count(len(done.carried), 'reworded rule')} kept what had been added to the old one.")
     if done.extended:
         say(f"{count(done.extended, 'rule')} imported before gained evidence.")
     if done.dropped:

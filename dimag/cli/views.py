@@ -149,9 +149,11 @@ def not_applying(items: Sequence[Checked]) -> None:
             left, "imported rule has left its file", "imported rules have left their file"
         )
         say(
-            f"{rules}, and no longer {'applies' if left == 1 else 'apply'}. Keep or forget with `dim review`."
+            f"{rules}, and no longer {'applies' if left == 1 else 'apply'}. "
+            "Keep or forget with `dim review`."
         )
     if others := len(absent) - left:
         say(
-            f"{count(others, 'imported rule is', 'imported rules are')} from a file that this checkout does not have."
+            f"{count(others, 'imported rule is', 'imported rules are')} "
+            "from a file that this checkout does not have."
         )

@@ -22,7 +22,8 @@ _DEFINING = {family: (re.compile(a), re.compile(b)) for family, (a, b) in _SHAPE
 _ANYTHING = re.compile(".*", re.S)
 _PLAIN = re.compile(
     r"func \(.*\) |(?:\S.*)?\b(?:const|let|var|static) +"
-    r"|(?!import )[\w\s()]*\b(?:def|class|type|func|fn|function\*?|struct|enum|interface|trait|record|async) +"
+    r"|(?!import )[\w\s()]*"
+    r"\b(?:def|class|type|func|fn|function\*?|struct|enum|interface|trait|record|async) +"
 )
 _OPENS = re.compile(r"(?:<.*>)?\(.*\{\s*\n")
 _WORDY = re.compile(rb"\w")

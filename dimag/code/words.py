@@ -50,7 +50,7 @@ def uses(sources: SourceFiles, text: str, place: str = "") -> Iterator[tuple[str
 
 
 def within_names(sources: SourceFiles, word: str, place: str = "") -> Iterator[tuple[str, int]]:
-    """As `uses`, where it is part of a longer name: `kover` in `KoverPlugin`. It reads every file."""
+    """As `uses`, within a longer name: `kover` in `KoverPlugin`. It reads every file."""
     spellings = "|".join(map(re.escape, (word, word.title(), word.upper())))
     pattern = re.compile(
         rf"(?<![a-z])(?:{spellings})(?![a-z])|{re.escape(word.title())}(?![a-z])".encode()

@@ -6,10 +6,9 @@ from typing import NamedTuple
 from dimag.importers.drafts import ImportedRule, rules_of
 from dimag.importers.upkeep import carry_over, extend_evidence
 from dimag.instructions.analyses import FileProgress, analyses
-from dimag.instructions.results import Verdict
+from dimag.instructions.results import Verdict, lacking_a_parser
 from dimag.markdown.files import Source
 from dimag.model.memory import Memory
-from dimag.model.text import count
 from dimag.model.values import format_time
 from dimag.review.proposing import propose, taken_ids
 from dimag.session import Session
@@ -71,11 +70,7 @@ def import_sources(
     extended = extend_evidence(session, imported, rules, context)
     proposed = propose(session, documents) if documents else []
     if names := sum(analysis.unread_names for analysis in found):
-        session.warn(
-            f"{count(names, 'name')} of functions or types can be checked only as words, as finding "
-            "definitions needs dim's `code` extra. Run `pip install '.[code]'` in your clone of "
-            "dimag, and import again."
-        )
+        session.warn(f"{lacking_a_parser(names)}, and import again.")
     return ImportedMarkdown(
         files,
         proposed,

@@ -185,7 +185,7 @@ class Analyser:
 
 
 def anchored(piece: Evidence, context: CheckContext) -> Evidence | None:
-    """Ready to check and to store. A definition's anchor is dear, so it is made only when needed."""
+    """Ready to check and to store. A definition's anchor is dear, so it waits until now."""
     if not piece.traits.is_anchored or "version" in piece.anchor:
         return piece
     path, _, name = piece.payload.partition("::")
@@ -215,10 +215,8 @@ def _judged(verdict: Verdict, detail: Detail, reference: Reference) -> Judged:
 
 def _message(judged: Judged, drift: _Drift, commit: Commit | None) -> str:
     finding, text = next(iter(drift.outcome.findings), Finding("")), judged.text
-    who = (
-        commit
-        and f"{short(commit.id)} ({commit.author}, {datetime.fromtimestamp(commit.at, UTC):%Y-%m-%d})"
-    )
+    day = commit and f"{datetime.fromtimestamp(commit.at, UTC):%Y-%m-%d}"
+    who = commit and f"{short(commit.id)} ({commit.author}, {day})"
     if judged.topic is Topic.PATH:
         if judged.moved_to:
             return f"{text} was renamed to {judged.moved_to}"

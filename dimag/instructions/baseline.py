@@ -92,7 +92,7 @@ class Baselines:
         return found
 
     def moved_here(self, key: Sequence[str]) -> Baseline | None:
-        """For an uncommitted line: where it was written, if that is another file that was edited."""
+        """For an uncommitted line: where it was written, if that is another edited file."""
         return self._among(key, self._uncommitted)
 
     def _among(self, key: Sequence[str], files: list[_Markdown]) -> Baseline | None:

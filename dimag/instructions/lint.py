@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dimag.evidence.context import CheckContext
 from dimag.git.worktree import UnstagedSnapshot
 from dimag.instructions.analyses import FileProgress, analyses
-from dimag.instructions.results import Analysis, Judged, Verdict
+from dimag.instructions.results import Analysis, Judged, Verdict, lacking_a_parser
 from dimag.markdown.files import Source
 from dimag.model.text import count, only_if
 from dimag.model.values import Oid
@@ -50,7 +50,8 @@ class LintReport(NamedTuple):
         fixable = sum(bool(it.fix) for it in self.findings if it.level is Verdict.STALE)
         share = {1: "", 2: "both "}.get(stale, "all ") if fixable == stale else f"{fixable} "
         return (
-            f"{count(self.statements, 'statement')}, {self.checked} with details that dim can check: "
+            f"{count(self.statements, 'statement')}, "
+            f"{self.checked} with details that dim can check: "
             + (
                 f"{stale} stale"
                 if stale
@@ -133,14 +134,11 @@ def _notes(found: Sequence[Analysis], session: Session) -> Iterator[str]:
     if session.context.ancestry.is_cut_off:
         undated = sum(analysis.undated for analysis in found)
         yield (
-            "this clone is shallow, so dim cannot know what older lines matched when they were written"
+            "this clone is shallow, so dim cannot know what older lines once matched"
             + only_if(undated, f"; {undated} reported as missing may be stale")
             + ". `git fetch --unshallow` brings the history"
         )
     elif session.repo.is_partial:
         yield "this clone is partial, so old files that it has not fetched could not be compared"
     if names := sum(analysis.unread_names for analysis in found):
-        yield (
-            f"{count(names, 'name')} of functions or types could be checked only as words, as finding "
-            "definitions needs dim's `code` extra. Run `pip install '.[code]'` in your clone of dimag"
-        )
+        yield lacking_a_parser(names)

@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from dimag.model.evidence import Evidence
+from dimag.model.text import count
 from dimag.model.values import Json, Oid
 
 
@@ -62,3 +63,11 @@ class Analysis(NamedTuple):
 
         details = {int(at): [*map(judged, it)] for at, it in row["details"].items()}
         return cls(**row | {"details": details})
+
+
+def lacking_a_parser(names: int) -> str:
+    return (
+        f"{count(names, 'name')} of functions or types could be checked only as words, as "
+        "finding definitions needs dim's `code` extra. Run `pip install '.[code]'` in your "
+        "clone of dimag"
+    )

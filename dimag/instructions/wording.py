@@ -18,7 +18,8 @@ _PLANNED = re.compile(
     re.I,
 )
 _EXAMPLE = re.compile(
-    r"\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|\bexamples?\W{0,2}:|\b(?:something|names?) like\b"
+    r"\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|\bexamples?\W{0,2}:"
+    r"|\b(?:something|names?) like\b"
     r"|\bsuppose\b|例えば|例[:\uff1a]|例如|\bz\. ?B\.|\bpar exemple\b|\bpor ejemplo\b",
     re.I,
 )
@@ -26,7 +27,8 @@ _IS_AN_EXAMPLE = re.compile(
     r"(?i)\b(?:is|are) (?:just |only |merely )?(?:an? )?(?:examples?|placeholders?)\W*$"
 )
 _NEGATION = re.compile(
-    r"\b(?:never|not|no|avoid\w*|without|instead of|rather than|over|nor|banned|forbid\w*|unlike)\b|n['\u2019]t\b|❌",
+    r"\b(?:never|not|no|avoid\w*|without|instead of|rather than|over|nor|banned"
+    r"|forbid\w*|unlike)\b|n['\u2019]t\b|❌",
     re.I,
 )
 _TURN = re.compile(r"[;→—]| - |\b(?:but|use|prefer)\b(?<!n't use)(?<!not use)(?<!never use)", re.I)
@@ -34,8 +36,9 @@ _CREATION = re.compile(
     r"(?i)\b(?:creat|generat|add|writ|sav|output|produc|cop[yi]|optional|if\b|new\b)"
 )
 _ASIDE_TITLE = re.compile(
-    r"(?i)\b(?:removed|deleted|deprecated|obsolete|retired|no longer|planned|roadmap|future|upcoming"
-    r"|proposed|changelog|release notes|examples?|samples?|not yet)\b(?![/`-])|^(?:to[ -]?do|ideas|history|before|old)\W*$"
+    r"(?i)\b(?:removed|deleted|deprecated|obsolete|retired|no longer|planned|roadmap|future"
+    r"|upcoming|proposed|changelog|release notes|examples?|samples?|not yet)\b(?![/`-])"
+    r"|^(?:to[ -]?do|ideas|history|before|old)\W*$"
     r"|\be\.g\.?$|\b(?:for instance|such as)$"
 )
 _BANNING_TITLE = re.compile(

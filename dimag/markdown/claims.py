@@ -20,7 +20,7 @@ _SELF_CONTAINED_WORDS = 8
 
 
 def claim(rule: Rule, *, is_decision: bool) -> str:
-    """The rule as a sentence: after the words that run on into it, and with its topic if need be."""
+    """The rule as a sentence: after the words that lead into it, and with its topic if need be."""
     lead, heading = _brief(rule.leads[-1]) if rule.leads else "", "".join(_heading(rule))
     if is_decision and rule.headings:
         heading = rule.headings[0]
@@ -41,7 +41,7 @@ def _stands_alone(rule: Rule) -> bool:
 
 
 def in_context(rule: Rule, *, is_decision: bool) -> str:
-    """What tells a rule from the same words elsewhere in its file. Ids rest on it: never change it."""
+    """What tells a rule from the same words elsewhere. Ids rest on it: never change it."""
     context = [_brief(lead) for lead in rule.leads[-2:]]
     if sum(map(len, context)) > _LEAD_SIZE:
         context = context[-1:]

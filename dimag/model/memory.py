@@ -110,7 +110,7 @@ class Memory:
     """For a rule that was imported from Markdown."""
 
     def is_derived(self, piece: Evidence) -> bool:
-        """Whether dim made it from the text. Only then does an imported rule's piece have a label."""
+        """Whether dim made it from the text. In an imported rule, only those have a label."""
         return self.origin is not None and piece.label is not None
 
     @property

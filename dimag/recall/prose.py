@@ -25,7 +25,7 @@ def scope(memory: Memory) -> str:
 
 
 def is_only_an_outline(item: Assessed) -> bool:
-    """An entry of a drawn tree or the like, which is worth an agent's time only once it is stale."""
+    """An entry of a drawn tree or the like, worth an agent's time only once it is stale."""
     memory = item.memory
     is_bare = memory.origin and memory.origin.is_outline and memory.follows_its_file
     return bool(is_bare) and item.status is not Status.STALE

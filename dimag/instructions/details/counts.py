@@ -15,7 +15,8 @@ from dimag.model.traits import SEPARATOR
 
 NUMBERS = "two three four five six seven eight nine ten eleven twelve".split()
 COUNTED = re.compile(
-    r"(?i)(?P<rough>(?:about|around|roughly|approximately) |~ ?)?(?P<least>(?:over|more than|at least) )?"
+    r"(?i)(?P<rough>(?:about|around|roughly|approximately) |~ ?)?"
+    r"(?P<least>(?:over|more than|at least) )?"
     rf"(?<![\w.,-])(?P<number>\d{{1,4}}|{'|'.join(NUMBERS)})(?P<more>\+)?"
     r" (?:[A-Za-z-]+ ){0,2}?(?P<noun>[A-Za-z]{2,}s)\b"
 )

@@ -1,4 +1,4 @@
-"""The members of a list: of a folder, of a constant, of a file, or of whatever the code supports."""
+"""The members of a list: of a folder, of a constant, or of whatever the code supports."""
 
 import posixpath
 import re

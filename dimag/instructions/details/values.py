@@ -165,7 +165,7 @@ class Port(DescribedValue):
 
 
 def called(name: str, reading: Reading, having: Sequence[str] = ()) -> list[tuple[str, Value]]:
-    """The constants and keys that go by a name. Only files with one of `having` after it are read."""
+    """The constants and keys of that name, in the files that have one of `having` after it."""
     sources, last = reading.context.sources, name.rpartition(".")[2]
     word = max(WORD.findall(last), key=len, default="")
     key, wanted = re.escape(last.encode()), b"|".join(re.escape(it.encode()) for it in having)
