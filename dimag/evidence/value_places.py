@@ -25,7 +25,7 @@ _FOLDER_MODULES = ("__init__", "index", "mod")
 _MAX_NAMESAKES = 20
 
 
-class Whereabouts(NamedTuple):
+class KeyLocation(NamedTuple):
     path: str
     """The file that has the key, or should have."""
     settings: list[KeyedDatum]
@@ -35,7 +35,7 @@ class Whereabouts(NamedTuple):
     """For a missing constant, one in another file that is not known to be the same."""
 
 
-def locate(place: KeyPath, context: CheckContext, *, is_whole: bool) -> Whereabouts:
+def locate(place: KeyPath, context: CheckContext, *, is_whole: bool) -> KeyLocation:
     """Raises UnreadableError or FormatError if there is no telling whether the key is there."""
     path, is_code = place.path, family_of(place.path) is not None
     key = key_in_file(place)
@@ -49,9 +49,9 @@ def locate(place: KeyPath, context: CheckContext, *, is_whole: bool) -> Whereabo
     if context.snapshot.under(path):
         found = _in_file(path, key, context, is_whole=is_whole)
         if found or not is_code or _has_owner(path, key, context.sources):
-            return Whereabouts(path, found, inputs)
+            return KeyLocation(path, found, inputs)
     elif not is_code:
-        return Whereabouts(path, [], inputs)
+        return KeyLocation(path, [], inputs)
     return _elsewhere(path, key, context, is_whole=is_whole)._replace(inputs=(*HISTORY, *parsers))
 
 
@@ -86,7 +86,7 @@ def _has_owner(path: str, key: str, sources: SourceFiles) -> bool:
     return any(is_called(it, name) for name in _names(key)[-1:] for it in definitions)
 
 
-def _elsewhere(path: str, key: str, context: CheckContext, *, is_whole: bool) -> Whereabouts:
+def _elsewhere(path: str, key: str, context: CheckContext, *, is_whole: bool) -> KeyLocation:
     sources = context.sources
     imports = _imports_of(_names(key)[-1], path, sources) if _names(key) else []
     namesakes: dict[str, str] = {}
@@ -104,7 +104,7 @@ def _elsewhere(path: str, key: str, context: CheckContext, *, is_whole: bool) ->
     if len(moved) > 1:  # A test's copy, say, which lacks the member.
         moved = [it for it in moved if settings_in(context, it).find(key)] or moved
     if len(moved) == 1:
-        return Whereabouts(moved[0], _in_file(moved[0], key, context, is_whole=False), ())
+        return KeyLocation(moved[0], _in_file(moved[0], key, context, is_whole=False), ())
     if moved:
         raise UnreadableError(f"{key} left {path}, and is now in {' and '.join(moved[:3])}")
     if imports:
@@ -115,7 +115,7 @@ def _elsewhere(path: str, key: str, context: CheckContext, *, is_whole: bool) ->
             f"whether it moved to {next(iter(namesakes))}"
         )
     namesake = KeyPath(next(iter(namesakes)), key) if len(namesakes) == 1 else None
-    return Whereabouts(path, [], (), namesake)
+    return KeyLocation(path, [], (), namesake)
 
 
 def _imports_of(name: str, path: str, sources: SourceFiles) -> list[set[str]]:

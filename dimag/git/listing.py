@@ -13,10 +13,14 @@ def is_ignored(git: Git, path: str) -> bool:
     return git.maybe("check-ignore", "--quiet", "--", path) is not None
 
 
-def would_be_ignored(git: Git, path: str) -> bool:
-    """Whether a rule covers the path, tracked or not. A folder's path ends in a slash."""
+def ignoring_rule(git: Git, path: str) -> tuple[str, str] | None:
+    """The file and the pattern that cover a path, tracked or not. A folder's ends in a slash."""
     asked = os.fsencode(f"{path}\0")
-    return not git.attempt("check-ignore", "--no-index", "-z", "--stdin", stdin=asked).returncode
+    answer = git.attempt("check-ignore", "--no-index", "-v", "-z", "--stdin", stdin=asked)
+    if answer.returncode:
+        return None
+    file, _, pattern, *_ = map(os.fsdecode, answer.stdout.split(b"\0"))
+    return None if pattern.startswith("!") else (file, pattern)
 
 
 def may_have_new_files(git: Git, folder: str) -> bool:

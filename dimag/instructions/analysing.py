@@ -19,7 +19,7 @@ from dimag.instructions.baseline import Baseline, Baselines
 from dimag.instructions.culprit import culprit
 from dimag.instructions.detail import Detail, Reference, Topic
 from dimag.instructions.details import details_in, paths
-from dimag.instructions.locating import Page
+from dimag.instructions.locating import Locator
 from dimag.instructions.mentions import sentences_of
 from dimag.instructions.reading import Reading
 from dimag.instructions.results import Analysis, Judged, Verdict
@@ -49,8 +49,8 @@ class Analyser:
         self._drifts: dict[int, _Drift] = {}
 
     def analyse(self, source: Source) -> Analysis:
-        rules, page, self._undated = rules_in(source), Page(source.text), 0
-        details = {at: self._of_rule(rule, source, page) for at, rule in enumerate(rules)}
+        rules, locator, self._undated = rules_in(source), Locator(source.text), 0
+        details = {at: self._of_rule(rule, source, locator) for at, rule in enumerate(rules)}
         self._blame(details)
         statements = sum(not rule.is_minor or bool(details[at]) for at, rule in enumerate(rules))
         spans = (span for rule in rules for it in sentences_of(rule) for span in it.spans)
@@ -63,13 +63,13 @@ class Analyser:
             statements, {at: it for at, it in details.items() if it}, self._undated, len(names)
         )
 
-    def _of_rule(self, rule: Rule, source: Source, page: Page) -> list[Judged]:
+    def _of_rule(self, rule: Rule, source: Source, locator: Locator) -> list[Judged]:
         readings: dict[Oid | None, Reading] = {None: Reading(rule, source, self._today)}
         found = []
         for sentence in sentences_of(rule):
             for detail in details_in(sentence):
                 judged = self._judge(detail, readings)
-                if judged and (spots := page.spots(detail.text, sentence.lines)):
+                if judged and (spots := locator.spots(detail.text, sentence.lines)):
                     # A record's background tells of the code as it was.
                     if judged.verdict is Verdict.HOLDS or not source.is_background(rule.headings):
                         found.append(judged._replace(spots=[*spots]))
@@ -102,7 +102,9 @@ class Analyser:
             is_output = (
                 then.topic is Topic.PATH
                 and not stale.moved_to
-                and paths.is_outside_git(then.files[0], self._today)
+                and paths.is_outside_git(
+                    then.files[0], self._today, self._context_at(commit) if commit else None
+                )
             )
             return None if is_output else stale._replace(baseline=commit)
         if lack and (lack.former or not now):
@@ -221,11 +223,16 @@ def _message(judged: Judged, drift: _Drift, commit: Commit | None) -> str:
         if judged.moved_to:
             return f"{text} was renamed to {judged.moved_to}"
         return f"{text} was deleted in {who}" if who else f"{text} is gone"
-    if judged.topic in (Topic.VERSION, Topic.VALUE) and finding.found:
-        subject = f"{judged.name.rpartition('.')[2]} = {text}" if judged.name else text
+    is_named = judged.topic is Topic.VALUE and judged.name
+    subject = f"{judged.name.rpartition('.')[2]} = {text}" if is_named else text
+    if judged.topic in (Topic.VERSION, Topic.VALUE) and finding.found and not _is_a_move(finding):
         said = f"has said {finding.found} since {who}" if who else f"now says {finding.found}"
         return f"{subject}: {finding.path} {said}"
-    detail = (
-        drift.outcome.detail if text in drift.outcome.detail else f"{text}: {drift.outcome.detail}"
-    )
+    detail = drift.outcome.detail
+    if not detail.startswith(text) and not detail.endswith(f" {text}"):
+        detail = f"{subject}: {detail}"
     return f"{detail}, since {who}" if who else detail
+
+
+def _is_a_move(finding: Finding) -> bool:
+    return finding.expected == finding.path

@@ -100,34 +100,26 @@ def lint(
 
 
 def _once_each(file: str, wrong: list[Judged]) -> Iterator[LintFinding]:
-    """One finding for the same words, and none for what only follows from a path that is gone."""
+    """One finding for the same words, and none for what only follows from another on its line."""
     taken: list[tuple[int, range]] = []
-    gone = {
-        (it.spots[0][0], it.evidence.payload) for it in wrong if it.evidence and it.topic == "path"
-    }
+    gone = {(line, it.evidence.payload) for it in wrong if it.evidence for line, *_ in it.spots}
     for it in sorted(wrong, key=lambda it: it.verdict is not Verdict.STALE):
-        places = it.evidence.traits.reads(it.evidence.payload) if it.evidence else []
         for line, column, written in it.spots:
-            if it.topic != "path" and any((line, place) in gone for place in places):
-                continue
             span = range(column, column + max(len(written), 1))
-            if not any(
+            is_said = any((line, ground) in gone for ground in _grounds(it)) or any(
                 line == at and (column in other or other.start in span) for at, other in taken
-            ):
+            )
+            if not is_said:
                 taken.append((line, span))
-                fix = it.fix if written else None
-                yield LintFinding(
-                    file,
-                    line,
-                    column,
-                    it.verdict,
-                    it.topic,
-                    it.text,
-                    it.message,
-                    it.commit,
-                    fix,
-                    written,
-                )
+                told = (it.verdict, it.topic, it.text, it.message, it.commit)
+                yield LintFinding(file, line, column, *told, it.fix if written else None, written)
+
+
+def _grounds(judged: Judged) -> list[str]:
+    """The paths that a detail is placed in, or the task that it is a step of."""
+    if not (piece := judged.evidence) or judged.topic == "path":
+        return []
+    return [*piece.traits.reads(piece.payload), piece.payload.rpartition(" ~ ")[0]]
 
 
 def _notes(found: Sequence[Analysis], session: Session) -> Iterator[str]:

@@ -18,7 +18,7 @@ class Spot(NamedTuple):
     """With its emphasis and line breaks. Empty if only the line is known."""
 
 
-class Page:
+class Locator:
     def __init__(self, text: str) -> None:
         self._lines = text.split("\n")
         self._ignored = _ignored(self._lines) if "dim:" in text.lower() else set()

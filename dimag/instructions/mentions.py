@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cached_property
+from itertools import dropwhile
 from typing import NamedTuple
 
 from dimag.instructions import wording
@@ -18,12 +19,22 @@ _NAME = re.compile(r"(?<![\w.:/$-])[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*(?![\w/
 _UNMARKED = re.compile(
     r"(?<![\w./-])[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+(?![\w/-]|\.\w)", re.ASCII
 )
+_UNMARKED_NAME = re.compile(
+    r"(?<![\w./-])(?:[A-Z][a-z0-9]+(?:[A-Z]+[a-z0-9]*)+(?= ?\(`| (?:in|at) `)"
+    r"|(?<=\w )[A-Z]\w+(?= (?:class|enum|interface|struct|trait|function|method|hook|component)\b)"
+    r"|[A-Za-z_][\w.]*\(\))",
+    re.ASCII,
+)
+_UNMARKED_TOKEN = re.compile(r"(?<![\w/-])(?:--[a-z][a-z0-9-]+|@[a-z][\w-]*/[\w.-]*\w)(?![\w/])")
+_IMPORTED = re.compile(r"(?m)^\s*(?:from|import) +([a-z_]\w*(?:\.[a-z_]\w*)+)")
+_KEY = re.compile(r"""(?m)^[ \t-]*["']?([a-z][a-z0-9]*(?:_[a-z0-9]+)+)["']?:(?: |$)""")
 _VARIABLE = re.compile(r"(?<![\w/.-])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?==)")
 _STRING_OR_COMMENT = re.compile(r"\"[^\"\n]*\"|'[^'\n]*'|(?:#|//) .*")
 _FOLDER_NOUN = re.compile(r" (?:sub)?(?:dir|directory|folder|crate|package)\b")
 # The shell would take these for redirections.
 _PLACEHOLDER = re.compile(r"<[A-Za-z][^<>\n]*>")
 _CREATING = ("mkdir", "touch", "rm", "echo", "curl", "wget", "docker", "ssh", "cp", "mv", "ln")
+_LAUNCHERS = "uv uvx poetry pdm pipenv npx bunx bundle run exec python python3 -m".split()
 _MAX_CODE = 20_000
 
 
@@ -38,6 +49,8 @@ class Marking(Enum):
     """An argument of a command."""
     NAME = auto()
     """An identifier within other code."""
+    KEY = auto()
+    """A key in a sample of configuration."""
 
 
 class Mention(NamedTuple):
@@ -49,6 +62,11 @@ class Mention(NamedTuple):
     """If it is not there, it may never have been meant to be."""
     at: int = 0
     """Its offset in the sentence."""
+    is_quoted: bool = True
+
+    @property
+    def end(self) -> int:
+        return self.at + len(self.text) + 2 * self.is_quoted
 
 
 class Typed(NamedTuple):
@@ -58,12 +76,21 @@ class Typed(NamedTuple):
     folder: str
     at: int
 
+    @property
+    def launched(self) -> list[str]:
+        """From the program on, past `uv run` and the like."""
+        return list(dropwhile(_LAUNCHERS.__contains__, self.words))
+
 
 class Sentence:
     """A sentence of prose, or one part of a rule that is code."""
 
-    def __init__(self, text: str, part: Part, *, is_banned: bool = False) -> None:
+    def __init__(
+        self, text: str, part: Part, *, is_banned: bool = False, on: "Sentence | None" = None
+    ) -> None:
         self.text = text
+        self.on = on
+        """The command or the entry of a tree that this is a remark on."""
         self.form = part.form
         self.lines: Lines = part.lines
         self._folder = part.folder
@@ -92,7 +119,13 @@ class Sentence:
             found.append(
                 Mention(span[2].strip(), marking, "", is_tentative or is_folder, span.start())
             )
-        return [it for it in found if self.counts(it.at)]
+        # Some things are code by their shape alone, with or without backticks.
+        for pattern in (_UNMARKED_NAME, _UNMARKED_TOKEN):
+            found += [
+                Mention(it[0], Marking.SPAN, "", True, it.start(), is_quoted=False)
+                for it in pattern.finditer(self.bare)
+            ]
+        return sorted((it for it in found if self.counts(it.at)), key=lambda it: it.at)
 
     @cached_property
     def commands(self) -> list[Typed]:
@@ -112,7 +145,10 @@ class Sentence:
             return [Mention(self.text, Marking.PLACE, self._folder)]
         if self.form is Form.CODE:
             code = self.text[:_MAX_CODE]
-            return [*(it._replace(is_tentative=True) for it in _words(code)), *_names(code)]
+            modules = (Mention(it, Marking.SPAN) for it in dict.fromkeys(_IMPORTED.findall(code)))
+            keys = (Mention(it, Marking.KEY) for it in dict.fromkeys(_KEY.findall(code)))
+            found = (*modules, *keys, *_words(code))
+            return [*(it._replace(is_tentative=True) for it in found), *_names(code)]
         if self.form is Form.COMMAND:
             operands = (operand for command in self.commands for operand in _operands(command))
             variables = dict.fromkeys(_VARIABLE.findall(self.text))
@@ -137,9 +173,12 @@ def sentences_of(rule: Rule) -> Iterator[Sentence]:
     if any(wording.sets_aside(prose.without_spans(title)) for title in titles):
         return
     is_banned = any(map(wording.bans, titles[-1:]))
+    on = None
     for part in rule.parts:
         texts = prose.sentences(part.text) if part.form is Form.PROSE else [part.text]
-        yield from (Sentence(text, part, is_banned=is_banned) for text in texts)
+        found = [Sentence(text, part, is_banned=is_banned, on=on) for text in texts]
+        yield from found
+        on = found[0] if part.form in (Form.COMMAND, Form.PLACE) else None
         if part.text.endswith(":") and wording.is_aside(
             prose.without_spans(texts[-1]), len(texts[-1])
         ):
@@ -148,7 +187,11 @@ def sentences_of(rule: Rule) -> Iterator[Sentence]:
 
 def _words(text: str) -> list[Mention]:
     trimmed = ((word[0].rstrip(".:!?"), word.start()) for word in _WORD.finditer(text))
-    return [Mention(it, Marking.WORD, at=at) for it, at in trimmed if _PATH_LIKE.search(it)]
+    return [
+        Mention(it, Marking.WORD, at=at, is_quoted=False)
+        for it, at in trimmed
+        if _PATH_LIKE.search(it)
+    ]
 
 
 def _operands(command: Typed) -> Iterator[Mention]:

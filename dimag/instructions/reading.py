@@ -49,7 +49,10 @@ class Reading:
         return Reading(self._rule, self.source, context)
 
     def paths_in(self, sentence: Sentence) -> list[str]:
-        return self._paths(sentence, self.setting)
+        """With the entry of a tree that it is a remark on."""
+        return [
+            it for part in (sentence.on, sentence) if part for it in self._paths(part, self.setting)
+        ]
 
     def holds(self, piece: Evidence) -> bool:
         key = ("holds", piece.digest)
@@ -71,6 +74,8 @@ class Reading:
 
     def _paths(self, sentence: Sentence, setting: Setting) -> list[str]:
         plain = (
-            it for it in sentence.mentions if it.marking not in (Marking.OPERAND, Marking.NAME)
+            it
+            for it in sentence.mentions
+            if it.marking not in (Marking.OPERAND, Marking.NAME, Marking.KEY)
         )
         return [found.path for it in plain if (found := self.listing.meant(it, setting))]

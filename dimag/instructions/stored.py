@@ -6,7 +6,7 @@ from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
 from dimag.instructions.branch import Branch
 from dimag.instructions.lint import LintFinding
-from dimag.instructions.locating import Page
+from dimag.instructions.locating import Locator
 from dimag.instructions.results import Verdict
 from dimag.markdown.files import Source
 from dimag.model.evidence import Result
@@ -24,7 +24,7 @@ def stale_memories(
     ]
     for item in session.assess(memories):
         memory, file, line = item.memory, item.presence.file, item.presence.line
-        if file not in pages or Page(pages[file]).is_ignored(line):
+        if file not in pages or Locator(pages[file]).is_ignored(line):
             continue
         recorded = {piece.digest: known.cause for piece, known in item.failures}
         for piece in memory.chosen_evidence:

@@ -20,7 +20,15 @@ COMMON = frozenset(
     """.split()
 )
 """Packages and folders go by these too, but a sentence that has one seldom means those."""
-_TERM = re.compile(r"(?<![\w./@-])[A-Za-z][A-Za-z0-9]*(?:[.-][A-Za-z0-9]+)*(?![\w/])", re.ASCII)
+_TERM = re.compile(
+    r"(?:(?<![\w./@-])|(?<=[A-Za-z]/)(?=[A-Z]))"  # Jest/Vitest are two, and src/app is none.
+    r"[A-Za-z][A-Za-z0-9]*(?:[.-](?!(?:based|powered|backed|driven)\b)[A-Za-z0-9]+)*"
+    r"(?!\w|/[^A-Z]|\.\w)",
+    re.ASCII,
+)
+_LEADS_TO_A_TOOL = re.compile(
+    r"(?i)\b(?:us(?:es?|ing)|with|via|runs?|running|by|through|leverag\w+) $"
+)
 _CUE = re.compile(r"(?i)(?:\b(?:us(?:es?|ing)|with|via|requires?|needs?|on|by|through)|[(+/:·]) ?$")
 _LIST_BEFORE = re.compile(r"(?:[,、]|\band|\bor|&) ?$")
 _LIST_AFTER = re.compile(r" ?(?:[,、)\uff09+/·]|and\b|or\b|$|[.;]$|\(|for\b|[^\x00-\x7f])")
@@ -46,7 +54,7 @@ def terms_in(sentence: Sentence) -> list[Term]:
         is_listed = is_label or (is_item and bool(_LIST_AFTER.match(text, end)))
         is_capital = word[0][0].isupper() and bool(before.strip())
         is_odd = bool(re.search(r".[A-Z0-9.-]", word[0]))
-        is_cued = bool(re.search(r"(?i)\b(?:us(?:es?|ing)|with|via) $", before))
+        is_cued = bool(_LEADS_TO_A_TOOL.search(before)) or text.startswith("-", end)
         if is_listed or is_capital or is_odd or is_cued:
             found.append(Term(word[0], word.start(), is_listed))
         if (

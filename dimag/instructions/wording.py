@@ -9,6 +9,11 @@ _ABSENCE = re.compile(
     r"|(?:not|never|n't) (?:re-?(?:add|create|introduce)|create|add|commit|restore) (?:an? )?`)",
     re.I,
 )
+_DESCRIBED = re.compile(r"(?P<subject>[^:\u2013—]{1,120}?)(?::| [-\u2013—]) (?:\S+ ){2}")
+_OF_THE_SUBJECT = re.compile(
+    r"(?i)(?:[(;,]|\bit|\bbut) ?(?:(?:now|since|is|was|has been) )*"
+    r"(?:removed|deleted|deprecated|obsolete|gone|replaced|renamed|moved|no longer)\b"
+)
 _SUCCESSION = re.compile(r"\b(?:replaces|supersedes|replacing|the (?:old|former)|was:?) ", re.I)
 _DESTINATION = re.compile(r"\b(?:to|into|by|with|now|use|see|in|under|from now on) $", re.I)
 _PLANNED = re.compile(
@@ -41,6 +46,10 @@ _ASIDE_TITLE = re.compile(
     r"|^(?:to[ -]?do|ideas|history|before|old)\W*$"
     r"|\be\.g\.?$|\b(?:for instance|such as)$"
 )
+_KEPT_EXAMPLES = re.compile(
+    r"(?i)\b(?:examples?|samples?)(?= \(`| (?:\w+ ){0,2}(?:in|under|at) `| (?:folder|directory))"
+)
+"""Those that the repository has, as in "Runnable examples are in `examples/`"."""
 _BANNING_TITLE = re.compile(
     r"(?i)\b(?:avoid|never|don['\u2019]?ts?|do not|banned|anti-?patterns?|bad|wrong)\b"
 )
@@ -55,10 +64,19 @@ def is_aside(sentence: str, at: int) -> bool:
         return True
     if _PLANNED.search(sentence) or _IS_AN_EXAMPLE.search(sentence):
         return True
+    return _is_called_gone(sentence, at)
+
+
+def _is_called_gone(sentence: str, at: int) -> bool:
+    if not (said := _ABSENCE.search(sentence)) or _is_closed(sentence, said.start(), at):
+        return False
+    # In "`trash`: lists the notes that were deleted", it is the notes that are.
+    if (label := _DESCRIBED.match(sentence)) and at < label.end(
+        "subject"
+    ) < label.end() <= said.start():
+        return _OF_THE_SUBJECT.search(sentence, label.end("subject")) is not None
     # In "`a` moved to `b`", only the first is gone.
-    said = _ABSENCE.search(sentence)
-    is_heir = said and said.end() <= at and _DESTINATION.search(sentence[:at])
-    return bool(said) and not is_heir and not _is_closed(sentence, said.start() if said else 0, at)
+    return not (said.end() <= at and _DESTINATION.search(sentence[:at]))
 
 
 def is_negated(sentence: str, at: int) -> bool:
@@ -76,7 +94,7 @@ def is_about_making(sentence: str) -> bool:
 
 def sets_aside(title: str) -> bool:
     """Whether a heading or lead-in calls what is under it removed, planned or an example."""
-    return _ASIDE_TITLE.search(title) is not None
+    return _ASIDE_TITLE.search(_KEPT_EXAMPLES.sub("", title)) is not None
 
 
 def bans(title: str) -> bool:

@@ -118,7 +118,9 @@ TRAITS = {
         "[path ::] name(params)", "it is defined there, and takes those", reads=optional_place
     ),
     "USES": Traits(
-        "[path ::] word", "the code has it, outside comments and tests", reads=optional_place
+        "[path ::] word [= value]",
+        "the code has it, outside comments and tests",
+        reads=optional_place,
     ),
     "VALUE": Traits(
         "path::key == value", "a setting or constant compares so", reads=paths_before_keys
@@ -134,7 +136,11 @@ TRAITS = {
     "VERSION": Traits(
         "[path ::] tool version", "the project asks for that version", reads=optional_place
     ),
-    "TASK": Traits("[folder ::] make lint", "its runner would find it", reads=optional_place),
+    "TASK": Traits(
+        "[folder ::] make lint",
+        "its runner would find it; ~ ruff: it runs that",
+        reads=optional_place,
+    ),
     "CLI": Traits(
         "program command --flag", "the project's own program has them", reads=optional_place
     ),

@@ -76,7 +76,7 @@ def test_verdicts(shop):
         ),
         (
             {"src/retry.py": "", "src/money.py": "TRIES = 4\n"},
-            ("FAIL", "TRIES is 4 at src/money.py:1; TRIES moved from src/retry.py to src/money.py"),
+            ("FAIL", "src/retry.py has no TRIES; the nearest is src/money.py::TRIES"),
         ),
         (
             {"src/retry.py": None, "src/again.py": RETRY},

@@ -1,5 +1,6 @@
 """TASK: a command's runner would find its task, or the project uses its package manager."""
 
+import re
 from difflib import get_close_matches
 
 from dimag.evidence import renames, task_trail, user_paths
@@ -8,16 +9,19 @@ from dimag.evidence.protocol import EvidenceType, Prepared
 from dimag.manifests.tasks.command_lines import asserted, respelled
 from dimag.manifests.tasks.readers import search_for
 from dimag.manifests.tasks.search import TaskSearch, join
+from dimag.manifests.tasks.steps import hands_over, has_step, steps_of
 from dimag.model.errors import DimError
 from dimag.model.evidence import HISTORY, Evidence, Finding, Input, Outcome, Result
 from dimag.model.paths import ROOT
 from dimag.model.traits import SEPARATOR, split_place
 
 _A_MISSPELLING = 0.75
+_STEP = re.compile(r" ~ +(\w[\w:.-]*)\s*$")
 
 
 class Task(EvidenceType):
     def prepare(self, payload: str, context: CheckContext) -> Prepared:
+        payload, step = _without_step(payload)
         place, line = split_place(payload)
         first = asserted(line)[0]
         folder = user_paths.tracked(place, context) if place else ROOT
@@ -26,13 +30,15 @@ class Task(EvidenceType):
                 f"'{folder}' is not a folder", "Name the folder that the command runs in."
             )
         # Of `pnpm add zod` only pnpm is checked, and the evidence should claim no more.
-        return _prepared(folder, first.command if first.is_manager else line)
+        return _prepared(folder, first.command if first.is_manager else line, step)
 
     def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
         folder, line = _parts(evidence)
         searches = _searches(folder, line, context)
         inputs = (Input.content(*{glob: None for it in searches for glob in it.watched}),)
         if not (failed := [search for search in searches if not search.found]):
+            if step := _without_step(evidence.payload)[1]:
+                return _judge_step(searches[-1], step)._replace(inputs=inputs)
             return Outcome(Result.PASS, "; ".join(map(_describe, searches)), inputs=inputs)
         for search in failed:
             search.require_verdict()
@@ -53,15 +59,33 @@ class Task(EvidenceType):
         for number, search in enumerate(_searches(folder, line, context)):
             if not search.found and (name := _new_name(search, folder, context)):
                 line, _ = respelled(line, asserted(line)[number], name) or (line, "")
-        return _prepared(folder, line) if (folder, line) != _parts(evidence) else None
+        step = _without_step(evidence.payload)[1]
+        return _prepared(folder, line, step) if (folder, line) != _parts(evidence) else None
+
+
+def _without_step(payload: str) -> tuple[str, str]:
+    found = _STEP.search(payload)
+    return (payload[: found.start()], found[1]) if found else (payload, "")
+
+
+def _judge_step(search: TaskSearch, step: str) -> Outcome:
+    steps, path = steps_of(search), search.task.path if search.task else search.home
+    task = f"the {search.noun} {search.name} in {path}"
+    if has_step(steps, step):
+        return Outcome(Result.PASS, f"{task} runs {step}")
+    if hands_over(steps):
+        return Outcome(Result.UNKNOWN, f"{task} does not name {step}, but what it calls may")
+    lacking = Finding(path, expected=step)
+    return Outcome(Result.FAIL, f"{task} does not run {step}", findings=(lacking,))
 
 
 def _parts(evidence: Evidence) -> tuple[str, str]:
-    place, line = split_place(evidence.payload)
+    place, line = split_place(_without_step(evidence.payload)[0])
     return join(place), line
 
 
-def _prepared(folder: str, line: str) -> Prepared:
+def _prepared(folder: str, line: str, step: str) -> Prepared:
+    line += f" ~ {step}" if step else ""
     return Prepared(line if folder == ROOT else folder + SEPARATOR + line)
 
 

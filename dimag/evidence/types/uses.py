@@ -1,8 +1,9 @@
-"""USES: the code has a word, outside comments, tests, documents and lock files."""
+"""USES: the code has a word, or gives it a value, outside comments, tests and documents."""
 
+import re
 from itertools import chain
 
-from dimag.code import words
+from dimag.code import defaults, words
 from dimag.code.word_index import WORD
 from dimag.evidence.context import CheckContext
 from dimag.evidence.placed import PlacedEvidence, without_its_place
@@ -11,6 +12,8 @@ from dimag.model.errors import FormatError
 from dimag.model.evidence import Evidence, Finding, Input, Outcome, Result
 from dimag.model.paths import ROOT
 from dimag.model.traits import split_place
+
+_WITH_VALUE = re.compile(r"([\w.-]+) = (\S+)")
 
 
 class Uses(PlacedEvidence):
@@ -22,14 +25,36 @@ class Uses(PlacedEvidence):
         place, text = _split(evidence.payload)
         if gone := without_its_place(place, context):
             return gone
-        inputs, found = (Input.content(place or ROOT),), words.uses(context.sources, text, place)
-        if text.isalnum() and text.islower():
-            found = chain(found, words.within_names(context.sources, text, place))
-        for path, line in found:
-            return Outcome(Result.PASS, f"found at {path}:{line}", inputs=inputs)
-        lacking = (Finding(place or ROOT, expected=text),)
-        detail = f"{place or 'the code'} does not have {text}"
-        return Outcome(Result.FAIL, detail, inputs=inputs, findings=lacking)
+        pair = _WITH_VALUE.fullmatch(text)
+        outcome = _gives(pair[1], pair[2], place, context) if pair else _has(text, place, context)
+        return outcome._replace(inputs=(Input.content(place or ROOT),))
+
+
+def _has(text: str, place: str, context: CheckContext) -> Outcome:
+    found = words.uses(context.sources, text, place)
+    if text.isalnum() and text.islower():
+        found = chain(found, words.within_names(context.sources, text, place))
+    for path, line in found:
+        return Outcome(Result.PASS, f"found at {path}:{line}")
+    detail = f"{place or 'the code'} does not have {text}"
+    return Outcome(Result.FAIL, detail, findings=(Finding(place or ROOT, expected=text),))
+
+
+def _gives(word: str, value: str, place: str, context: CheckContext) -> Outcome:
+    others = []
+    for given in defaults.given_to(context.sources, word, place):
+        if defaults.is_same(given.value, value):
+            return Outcome(Result.PASS, f"{word} gets {value} at {given.path}:{given.line}")
+        if given.value[0].isdigit() == value[0].isdigit():
+            others.append(given)
+    if others:
+        path, line, other = others[0]
+        only = other if all(it.value == other for it in others) else None
+        finding = Finding(path, line, "", value, other, only)
+        return Outcome(Result.FAIL, f"{word} gets {other} at {path}:{line}", findings=(finding,))
+    if (outcome := _has(word, place, context)).result is Result.FAIL:
+        return outcome
+    return Outcome(Result.UNKNOWN, f"the code has {word}, but no value that dim can read")
 
 
 def _split(payload: str) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from dimag.evidence.anchored_code import tracked_file
 from dimag.evidence.context import CheckContext
 from dimag.evidence.protocol import EvidenceType, Prepared
 from dimag.evidence.value_payload import Assertion, KeyPath
-from dimag.evidence.value_places import Whereabouts, key_in_file, locate
+from dimag.evidence.value_places import KeyLocation, key_in_file, locate
 from dimag.evidence.values import can_hold_values, literal, settings_in
 from dimag.manifests.settings import FORMATS
 from dimag.manifests.settings.keys import KeyedDatum
@@ -94,13 +94,13 @@ def _whole_key(place: KeyPath, context: CheckContext) -> str | None:
     return keys[0] if keys else None
 
 
-def _locate_all(evidence: Evidence, context: CheckContext) -> list[Whereabouts]:
+def _locate_all(evidence: Evidence, context: CheckContext) -> list[KeyLocation]:
     is_whole = evidence.anchor.get(_WHOLE_KEYS) is True
     places = Assertion.parse(evidence.payload).places
     return [locate(place, context, is_whole=is_whole) for place in places]
 
 
-def _missing(place: KeyPath, found: Whereabouts, context: CheckContext) -> Outcome:
+def _missing(place: KeyPath, found: KeyLocation, context: CheckContext) -> Outcome:
     if not context.snapshot.under(found.path):
         gone = renames.missing(found.path, context)
         return Outcome(Result.FAIL, renames.describe(gone), findings=(gone,))
@@ -109,7 +109,7 @@ def _missing(place: KeyPath, found: Whereabouts, context: CheckContext) -> Outco
     return Outcome(Result.FAIL, detail, findings=(Finding(found.path, expected=place.key),))
 
 
-def _judged(assertion: Assertion, found: list[Whereabouts], context: CheckContext) -> Outcome:
+def _judged(assertion: Assertion, found: list[KeyLocation], context: CheckContext) -> Outcome:
     others: list[KeyedDatum | None] = [*found[1].settings] if found[1:] else [None]
     answers = {value_rules.judge(assertion, it, others[0]) for it in found[0].settings}
     for place, it in zip(assertion.places, found, strict=True):
@@ -133,7 +133,7 @@ def _expectation(assertion: Assertion) -> str:
 
 
 def _findings(
-    assertion: Assertion, found: list[Whereabouts], context: CheckContext
+    assertion: Assertion, found: list[KeyLocation], context: CheckContext
 ) -> tuple[Finding, ...]:
     is_equality = assertion.operator == "=="
     expected = assertion.operand if is_equality else f"{assertion.operator} {assertion.operand}"
@@ -152,7 +152,7 @@ def _findings(
     return tuple(findings)
 
 
-def _is_named(place: KeyPath, found: Whereabouts, context: CheckContext) -> bool:
+def _is_named(place: KeyPath, found: KeyLocation, context: CheckContext) -> bool:
     """`port` may have left the top of a configuration file, where `db.port` remains."""
     is_whole = settings_in(context, found.path).find(place.key, is_whole=True)
     return bool(is_whole or languages.language_of(found.path))
@@ -162,7 +162,7 @@ def _lines(path: str, text: str) -> list[str]:
     return text.split("\n")
 
 
-def _line(found: Whereabouts) -> int | None:
+def _line(found: KeyLocation) -> int | None:
     return found.settings[0].datum.line if found.settings else None
 
 

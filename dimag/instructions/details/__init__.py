@@ -10,13 +10,14 @@ from dimag.instructions.details import (
     members,
     mentioned,
     signatures,
+    tasks,
     values,
     versions,
 )
 from dimag.instructions.mentions import Sentence
 
 # Where two are about the same words, the earlier one speaks for both.
-_SORTS = (mentioned, signatures, commands, versions, dependencies, counts, values, members)
+_SORTS = (mentioned, signatures, tasks, commands, versions, dependencies, counts, values, members)
 
 
 def details_in(sentence: Sentence) -> Iterator[Detail]:

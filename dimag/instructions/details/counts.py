@@ -37,16 +37,16 @@ def find(sentence: Sentence) -> Iterator[Detail]:
             continue
         # A rough count is false only when it is far off.
         if said["least"] or said["more"]:
-            yield Count(said, sentence, f">= {number}", range(number, number * 2))
+            yield Tally(said, sentence, f">= {number}", range(number, number * 2))
         elif said["rough"]:
             near = range(round(number * (1 - _ROUGHLY)), round(number * (1 + _ROUGHLY)) + 1)
-            yield Count(said, sentence, f">= {number // 2}", near)
-            yield Count(said, sentence, f"<= {number * 2}", near)
+            yield Tally(said, sentence, f">= {number // 2}", near)
+            yield Tally(said, sentence, f"<= {number * 2}", near)
         else:
-            yield Count(said, sentence, f"== {number}", range(number, number + 1))
+            yield Tally(said, sentence, f"== {number}", range(number, number + 1))
 
 
-class Count(Detail):
+class Tally(Detail):
     def __init__(self, said: re.Match[str], sentence: Sentence, test: str, fitting: range) -> None:
         super().__init__(sentence.text[said.start("number") : said.end()])
         self._number, self._noun = said["number"], said["noun"].lower()

@@ -11,27 +11,24 @@ from dimag.instructions.terms import COMMON, terms_in
 from dimag.manifests.dependencies import Declaration, dependencies, short_names
 from dimag.model.evidence import Evidence
 
-_ALSO_WORDS = {"precommit", "coverage", "requests", "next", "typecheck", "performance", "testing"}
-_WRAPPERS = {
-    "uv",
-    "poetry",
-    "pdm",
-    "pipenv",
-    "npx",
-    "bunx",
-    "bundle",
-    "run",
-    "exec",
-    "python",
-    "-m",
-}
+_ALSO_WORDS = frozenset(
+    "precommit coverage requests next typecheck performance testing "
+    # A project goes on using these when it changes the library that it reaches them with.
+    "anthropic aws azure docker google graphql grpc kafka kubernetes mongodb mysql ollama openai "
+    "postgres postgresql prometheus redis sentry slack sqlite stripe typescript".split()
+)
+_MANAGERS = frozenset("npm pnpm yarn bun pip uv poetry pdm pipenv cargo go node python".split())
+_OWNED = re.compile(r"(?<![\w./@-])[\w.-]+/[\w./-]*\w(?![\w/])", re.ASCII)
 
 
 def find(sentence: Sentence) -> Iterator[Detail]:
     for term in terms_in(sentence):
         yield Dependency(term.text, is_code=False)
+    for name in _OWNED.finditer(sentence.bare):
+        if sentence.affirms(name.start()):
+            yield Dependency(name[0], is_code=True)
     for command in sentence.commands:
-        program = next((word for word in command.words if word not in _WRAPPERS), "")
+        program = next(iter(command.launched), "")
         if re.fullmatch(r"\w[\w-]+", program) and sentence.affirms(command.at):
             yield Dependency(program, is_code=True)
 
@@ -46,9 +43,9 @@ class Dependency(Detail):
 
 
 def reference(text: str, reading: Reading, *, is_code: bool) -> Reference | None:
-    if not (found := declared(text, reading.context)) or (
-        not is_code and _folded(text) in _ALSO_WORDS
-    ):
+    if _folded(text) in _MANAGERS or (not is_code and _folded(text) in _ALSO_WORDS):
+        return None
+    if not (found := declared(text, reading.context)):
         return None
     name, declarations = found
     files = tuple(dict.fromkeys(it.path for it in declarations))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from functools import partial
 
+from dimag.code.words import is_other_code
 from dimag.evidence.values import literal
 from dimag.instructions.detail import Detail, Reference, Topic
 from dimag.instructions.details import counts, values, words
@@ -57,6 +58,19 @@ class Member(Detail):
             ) > 1:
                 piece = Evidence("PATH_EXISTS", f"{folder}/**/*{stem}*", self.text)
                 return Reference(Topic.MEMBER, piece, (folder,))
+        return self._in_configuration(reading)
+
+    def _in_configuration(self, reading: Reading) -> Reference | None:
+        """As in "`.golangci.yml` enables bodyclose and gosec", or in a list under those words."""
+        for path in reading.setting.nearby:
+            if path in reading.listing.files and is_other_code(path):
+                found = {
+                    it: words.reference(it, reading, path)
+                    for it in self._items
+                    if it.lower() not in COMMON
+                }
+                if (own := found.get(self.text)) and sum(map(bool, found.values())) > 1:
+                    return own._replace(topic=Topic.MEMBER)
         return None
 
     def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:

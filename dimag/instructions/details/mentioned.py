@@ -34,9 +34,9 @@ class Mentioned(Detail):
             and (self.text.isupper() or (sentence.is_prose and self.text in sentence.bare))
         )
         is_output = any(it.words[0] == self.text for it in sentence.commands) and "/" in self.text
-        self._may_be_word = (self._is_span or is_variable or is_output) and sentence.affirms(
-            mention.at
-        )
+        self._may_be_word = (
+            self._is_span or is_variable or is_output or mention.marking is Marking.KEY
+        ) and sentence.affirms(mention.at)
         may_be_name = self._is_span or mention.marking in (Marking.SPAN, Marking.NAME)
         self._name = name_lookup.name_in(mention) if may_be_name else None
 

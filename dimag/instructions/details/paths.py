@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from dimag.evidence import renames
 from dimag.evidence.context import CheckContext
 from dimag.git import changes
-from dimag.git.listing import would_be_ignored
+from dimag.git.listing import ignoring_rule
 from dimag.instructions import path_lookup
 from dimag.instructions.detail import Lack, Reference, Topic
 from dimag.instructions.mentions import Marking, Mention
@@ -19,6 +19,8 @@ from dimag.model.paths import ROOT, fixed_part, is_glob
 from dimag.model.values import Oid
 
 _MAX_COMMITS = 20_000
+_A_SLIP = 2
+"""The letters by which a misspelt name may be longer or shorter."""
 # A bare name with one of these may as well be a file of the user's, or an output.
 _ANYONES = (".json", ".yml", ".yaml", ".toml", ".txt", ".lock", ".md")
 
@@ -64,12 +66,20 @@ def lack(mention: Mention, reading: Reading) -> Lack | None:
     return _never_there(written, places, reading)
 
 
-def is_outside_git(path: str, context: CheckContext) -> bool:
-    """Output that was once committed is still meant to be there, and so is a submodule's file."""
+def is_outside_git(path: str, context: CheckContext, then: CheckContext | None = None) -> bool:
+    """Output that was once committed is still meant to be there, and so is a submodule's file.
+
+    A rule that covered the path even `then`, while it was tracked, was meant for other files.
+    """
     repo = context.repo
     if os.path.isfile(repo.root / path) or context.snapshot.submodule_above(path):
         return True
-    return would_be_ignored(repo.git, path if EXTENSION.search(path) else f"{path}/")
+    if not (rule := ignoring_rule(repo.git, path if EXTENSION.search(path) else f"{path}/")):
+        return False
+    file, pattern = rule
+    if not (then and is_glob(pattern) and then.sources.has(file)):
+        return True
+    return os.fsencode(pattern) not in then.sources.source(file).split()
 
 
 def respelled(mention: Mention, old: str, new: str, reading: Reading) -> str | None:
@@ -135,7 +145,11 @@ def _never_there(written: str, places: list[str], reading: Reading) -> Lack | No
         if os.path.lexists(context.repo.root / path) or is_outside_git(path, context):
             return None
         siblings = [it.rpartition("/")[2] for it in listing.all if it.rpartition("/")[0] == folder]
-        near = get_close_matches(name, sorted(siblings), n=1, cutoff=0.8)
+        near = [
+            it
+            for it in get_close_matches(name, sorted(siblings), n=1, cutoff=0.8)
+            if abs(len(it) - len(name)) <= _A_SLIP
+        ]
         # A lone name could be anywhere, so only a likely slip of the pen is worth a word.
         if near or "/" in written.strip("./"):
             guess = f"; did you mean {written.replace(name, near[0])}?" if near else ""

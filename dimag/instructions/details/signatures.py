@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from dimag.code import languages
+from dimag.code.languages import family_of
 from dimag.code.lookup import Defined
 from dimag.code.parameters import parameters_of, split_arguments
 from dimag.code.source_files import is_called
@@ -69,7 +70,8 @@ class Placed(Detail):
             if name and here:
                 piece = Evidence("DEFINES", placed(place, _spelled(name, here[0])), self.text)
                 return Reference(Topic.SYMBOL, piece, (here[0].path,), is_certain=is_nearest)
-            if is_file and is_linked and not reading.listing.meant(self._span, reading.setting):
+            is_said_of_it = is_linked or (mention.at == 0 and not family_of(place))
+            if is_file and is_said_of_it and not reading.listing.meant(self._span, reading.setting):
                 return words.reference(self.text, reading, place)
         return None
 
@@ -80,7 +82,7 @@ class Placed(Detail):
 
     def _is_linked(self, place: Mention) -> bool:
         first, second = sorted((self._span, place), key=lambda it: it.at)
-        between = self._sentence.bare[first.at + len(first.text) + 2 : second.at]
+        between = self._sentence.bare[first.end : second.at]
         return bool((_IS_IN if second is place else _HAS).fullmatch(between))
 
 

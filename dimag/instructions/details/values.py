@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
+from dimag.code import defaults
 from dimag.code.languages import family_of
 from dimag.code.word_index import WORD
 from dimag.evidence.values import Value, can_hold_values, is_equal, literal, values_in
 from dimag.instructions.detail import Detail, Lack, Reference, Topic
 from dimag.instructions.details import words
-from dimag.instructions.mentions import Sentence
+from dimag.instructions.mentions import Marking, Mention, Sentence
+from dimag.instructions.name_lookup import COMPOUND
 from dimag.instructions.reading import Reading
 from dimag.model.errors import FormatError, UnreadableError
 from dimag.model.evidence import Evidence, Finding
@@ -23,6 +25,12 @@ _NUMBER = re.compile(
     r"(?<![\w.,/#(-])(?<!\w:)\d[\d_]*(?:,\d{3})*(?:\.\d+)?(?![\d/)]|[.,-]\d)|(?<=\()\d+(?=\))"
 )
 _PORT = re.compile(r"(?i)(?:\bport\W{1,3}|(?:localhost|127\.0\.0\.1|0\.0\.0\.0):)(\d{2,5})\b")
+_NAMED = re.compile(rf"{_KEY}|--[a-z][\w-]*(?: \S+)?")
+_VARIABLE = re.compile(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
+_DEFAULT = re.compile(r"(?i)\bdefaults?(?: to| is)?\W*$")
+_OWN_VERSION = re.compile(
+    r"(?i)(?:^|\b(?:current|latest) )version(?: is)?\W{1,4}v?(\d+(?:\.\d+){1,2})\b"
+)
 _SCALAR = re.compile(r"""["']?([\w./:@+-]{1,80})["']?""")
 _IS = re.compile(r"(?i)\W*(?:is(?: set to)?|=|(?:which )?defaults? (?:to|is)|default)\W*")
 _LISTED = re.compile(r",? ?(?:and|or|/|→|\+)? ?")
@@ -38,7 +46,12 @@ _MAX_FILES = 6
 
 
 def find(sentence: Sentence) -> Iterator[Detail]:
-    bare, names = sentence.bare, [it for it in sentence.spans if re.fullmatch(_KEY, it.text)]
+    bare, names = sentence.bare, [it for it in sentence.spans if _NAMED.fullmatch(it.text)]
+    names += [
+        Mention(it[0], Marking.NAME, at=it.start(), is_quoted=False)
+        for it in _VARIABLE.finditer(bare)
+    ]
+    names.sort(key=lambda it: it.at)
     said = [(number[0], number.start()) for number in _NUMBER.finditer(bare)]
     said += [(it[1], span.at) for span in sentence.spans if (it := _SCALAR.fullmatch(span.text))]
     said += [(word[0], word.start()) for word in re.finditer(r"(?i)\b(?:true|false)\b", bare)]
@@ -53,11 +66,17 @@ def find(sentence: Sentence) -> Iterator[Detail]:
             it for it in names if it.at > at and text[0].isdigit()
         ][:1]
         for name in before:
-            between = bare[name.at + len(name.text) + 2 : at]
-            if abs(name.at - at) < _NEAR + len(name.text) and not _LISTED.fullmatch(between or "-"):
-                yield NamedValue(text, name.text, is_asserted=bool(_IS.fullmatch(between)))
+            between = bare[name.end : at]
+            is_near = abs(name.at - at) < _NEAR + len(name.text) or _DEFAULT.search(between)
+            if is_near and not _LISTED.fullmatch(between or "-"):
+                yield NamedValue(
+                    text, name.text.split()[0], is_asserted=bool(_IS.fullmatch(between))
+                )
         if text[0].isdigit() and text not in ("0", "1", "2"):
             yield DescribedValue(text, sentence.text[max(at - _NEAR, 0) : at + _NEAR])
+    for version in _OWN_VERSION.finditer(sentence.text) if sentence.is_prose else ():
+        if sentence.affirms(version.start()):
+            yield NamedValue(version[1], "version", is_asserted=False)
     for port in _PORT.finditer(sentence.text) if sentence.is_prose else ():
         if sentence.affirms(port.start()):
             yield Port(port[1], "port")
@@ -101,7 +120,18 @@ class NamedValue(_ValueDetail):
     def reference(self, reading: Reading) -> Reference | None:
         # A constant is seldom a namesake, and may be spelled 10_000 or 5 * 60.
         having = [] if self._name.isupper() and self.text[0].isdigit() else [self._plain]
-        return self._choose(called(self._name, reading, having), reading)
+        return self._choose(called(self._name, reading, having), reading) or self._given(reading)
+
+    def _given(self, reading: Reading) -> Reference | None:
+        """The default of a flag or a variable, or a setting that many files repeat."""
+        word = self._name.removeprefix("--")
+        if word == self._name and not (COMPOUND.search(word) or word.isupper()):
+            return None
+        for given in defaults.given_to(reading.context.sources, word):
+            if defaults.is_same(given.value, self._plain):
+                piece = Evidence("USES", f"{word} = {self._plain}", self.text)
+                return Reference(Topic.VALUE, piece, (given.path,), self._name, is_certain=False)
+        return None
 
     def lack(self, reading: Reading) -> Lack | None:
         found = called(self._name, reading) if self._is_asserted else []

@@ -60,6 +60,12 @@ class Version(Detail):
         witness = next(iter(self._witnesses(reading)), None)
         if not witness or (not witness.is_floor and ("." not in self._number or self._is_floor)):
             return None
+        # An image's tag is about that image, and `node:20` says nothing against 20.17.
+        pinned = re.search(r"\d+(?:\.\d+)*", witness.version)
+        if f"{self._tool}:{self._number}" in self.text or (
+            pinned and self._number.startswith(f"{pinned[0]}.")
+        ):
+            return None
         asked = f"{self._number}+" if witness.is_floor else self._number
         piece = Evidence("VERSION", placed(witness.path, f"{witness.name} {asked}"))
         outcome = registry.check(piece, reading.context)
