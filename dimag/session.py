@@ -14,7 +14,7 @@ from dimag.git.worktree import WorkTreeSnapshot
 from dimag.model import lifecycle
 from dimag.model.check_state import CheckState, EvidenceState, on_this_code
 from dimag.model.errors import DimError
-from dimag.model.evidence import Evidence
+from dimag.model.evidence import Evidence, Result
 from dimag.model.imported import Presence
 from dimag.model.memory import Basis, Memory, Status
 from dimag.model.values import MemoryId, format_time
@@ -29,7 +29,7 @@ from dimag.trust.ledger import Ledger
 
 if TYPE_CHECKING:
     from dimag.model.document import Stamp
-    from dimag.presence import RuleFiles
+    from dimag.presence.rule_files import RuleFiles
     from dimag.store.document_store import DocumentStore
 
 _EVERYWHERE = Presence()
@@ -54,7 +54,7 @@ class Assessed(NamedTuple):
 
     @property
     def basis(self) -> Basis:
-        return self.memory.basis
+        return lifecycle.basis(self.memory, self.presence)
 
     @property
     def label(self) -> str:
@@ -67,6 +67,18 @@ class Assessed(NamedTuple):
             for piece, known in self.failures
         )
         return "; ".join(dict.fromkeys(reasons))
+
+    @property
+    def stale_places(self) -> list[str]:
+        """The lines of an imported rule's file that have the details that fail."""
+        places = (self.presence.place_of(piece.label) for piece, _ in self.failures)
+        return list(dict.fromkeys(filter(None, places)))
+
+    def reading(self, piece: Evidence) -> EvidenceState | None:
+        """What is known of a piece of its evidence."""
+        if excuse := self.presence.excuse(piece.digest):
+            return EvidenceState(Result.SKIPPED, excuse)
+        return self.track.readings.get(piece.digest)
 
 
 class Session:
@@ -110,7 +122,7 @@ class Session:
 
     @cached_property
     def _rule_files(self) -> "RuleFiles":
-        from dimag.presence import RuleFiles
+        from dimag.presence.rule_files import RuleFiles
 
         return RuleFiles(self.context, self.checks)
 
@@ -124,10 +136,7 @@ class Session:
         presence = self.presence(memory)
         if memory.refuted or not presence.applies:
             return replace(memory, evidence=())
-        if presence.moot:
-            pieces = tuple(piece for piece in memory.evidence if piece.digest not in presence.moot)
-            return replace(memory, evidence=pieces)
-        return memory
+        return memory.without(presence.moot)
 
     def stamp(self) -> "Stamp":
         from dimag.model.document import Stamp
@@ -172,7 +181,7 @@ class Session:
         states, assessed = self.states(memories), []
         for memory in memories:
             state, presence = states[memory.id], self.presence(memory)
-            judged = self.in_force(memory) if presence.moot and not memory.refuted else memory
+            judged = memory.without(presence.moot)
             status, confidence, _ = lifecycle.assess(
                 judged, state, self.now, applies=presence.applies
             )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from dimag.model.evidence import Evidence, Finding, Outcome
 from dimag.model.imported import Presence
-from dimag.model.lifecycle import label
+from dimag.model.lifecycle import basis, label
 from dimag.model.memory import Memory, Status
 from dimag.model.values import Json, format_time
 
@@ -58,7 +58,7 @@ def of_memory(memory: Memory) -> Object:
 def of_assessed(assessed: Assessed) -> Object:
     found = of_memory(assessed.memory)
     for piece, item in zip(assessed.memory.evidence, found["evidence"], strict=True):
-        reading = assessed.track.readings.get(piece.digest)
+        reading = assessed.reading(piece)
         item |= {"result": reading and reading.result, "detail": reading and reading.detail}
         item["findings"] = _of_findings(reading.findings if reading else ())
     return found | {
@@ -73,7 +73,7 @@ def _of_standing(memory: Memory, status: Status, presence: Presence) -> Object:
         "status": status,
         "label": label(memory, status),
         "applies": presence.applies,
-        "basis": memory.basis,
+        "basis": basis(memory, presence),
         "place": presence.place_of() or None,
     }
 
@@ -193,7 +193,11 @@ def of_overview(overview: Overview) -> Object:
     statuses = [assessed.status for assessed in overview.memories]
     return versioned(
         head=overview.head,
-        summary={"total": len(statuses)} | {s.lower(): statuses.count(s) for s in Status},
+        summary={"total": len(statuses)}
+        | {s.lower(): statuses.count(s) for s in Status}
+        | {
+            "not_applying": sum(not it.applies for it in overview.memories if not it.memory.refuted)
+        },
         to_review=overview.to_review,
         to_approve=overview.to_approve,
         set_aside=overview.set_aside,

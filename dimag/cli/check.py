@@ -104,7 +104,8 @@ def _as_annotations(report: ChangeReport) -> None:
                     f"{memory.short_id} {'would go stale' if level == 'error' else 'not checked'}"
                 )
                 message = f"{memory.claim} ({piece.type}: {outcome.detail})"
-                said = {"file": presence.file, "line": str(presence.line)} if presence.file else {}
+                line = str(presence.line_of(piece.label))
+                said = {"file": presence.file, "line": line} if presence.file else {}
                 for place in _places(outcome, report.paths) + [said] * bool(said) or [{}]:
                     annotate(level, message, **place, title=title)
     for item in report.reminders:

@@ -6,6 +6,8 @@ from dimag.api import Status
 from dimag.cli import views
 from dimag.cli.options import project
 from dimag.cli.terminal import aside, say
+from dimag.model.lifecycle import label
+from dimag.model.memory import tally
 from dimag.model.text import count, memories
 
 _GOOD_NEWS_SHOWN = 5
@@ -65,10 +67,10 @@ def _verify() -> None:
     stale = [item for item in changed if item.after.status is Status.STALE]
     others = [item for item in changed if item.after.status is not Status.STALE]
     if len(others) > _GOOD_NEWS_SHOWN:
-        say(f"dim: new status for {Status.tally([item.after.status for item in others])}.")
+        say(f"dim: new status for {tally([label(it.memory, it.after.status) for it in others])}.")
         others = []
     for item in (*others, *stale):
-        views.checked(item)
+        views.checked(item, for_agents=True)  # Agents run git too, and read what it prints.
     if left := report.summary.not_reached:
         say(f"dim: out of time; {count(left, 'check')} left for the next hook or `dim verify`.")
     if waiting:

@@ -70,7 +70,7 @@ def _describe(assessed: Assessed, shared_results: list[SharedResult]) -> None:
         "status": f"{assessed.status}, confidence {assessed.confidence:.2f}"
         + only_if(memory.pinned, ", pinned"),
         "applies": not assessed.applies and f"no: {assessed.presence.reason}",
-        "basis": memory.basis is Basis.MENTIONS and "only details of its text are checked",
+        "basis": assessed.basis is Basis.MENTIONS and "only details of its text are checked",
         "in": assessed.presence.place_of(),
         "kind": views.kind_of(memory),
         "scope": ", ".join((*memory.paths, *memory.symbols)) or "the whole repository",
@@ -85,7 +85,7 @@ def _describe(assessed: Assessed, shared_results: list[SharedResult]) -> None:
             say((f"  {name:9}", "dim"), str(value))
     for number, piece in enumerate(memory.evidence, 1):
         say(f"  {number}. ", *views.evidence_parts(piece))
-        if reading := assessed.track.readings.get(piece.digest):
+        if reading := assessed.reading(piece):
             result = (reading.result.value, views.COLOURS[reading.result])
             say("     ", result, f" ({reading.detail})")
             if reading.cause and reading.result is not reading.verdict:

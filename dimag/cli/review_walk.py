@@ -47,6 +47,8 @@ def describe(item: Item) -> None:
             views.said_at(piece, item.assessed.presence)
             views.findings(reading.findings)
         say("    Did the code drift, or is the claim outdated?")
+        if memory.follows_its_file and (file := item.assessed.presence.file):
+            say(f"    If it is the claim, mend {file}; `dim lint --fix` may do that.")
     elif isinstance(item, Rival):
         field, by = item.field.partition("/")[0], item.edit.about.get("by", "its author")
         say(f"    The {field} of {memory.short_id} was edited in two places at once.")

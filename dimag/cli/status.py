@@ -25,6 +25,7 @@ def status(as_json: bool) -> None:
         say_json(json.of_overview(overview))
         return
     say((Status.tally([item.status for item in overview.memories]) + ".", "bold"))
+    views.not_applying(overview.memories)
     stale = [item for item in overview.memories if item.status is Status.STALE]
     for item in stale[:_STALE_SHOWN]:
         views.headline(item)

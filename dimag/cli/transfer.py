@@ -81,6 +81,7 @@ def import_file(files: tuple[str, ...], trust_commands: bool, force: bool, as_js
             "dropped": [json.of_memory(memory) for memory in done.dropped],
             "carried": [json.of_memory(memory) for memory in done.carried],
             "extended": done.extended,
+            "unmatched": done.unmatched,
         }
         if not as_json:
             _report(done, was_named=bool(files))
@@ -114,6 +115,9 @@ def _report(done: ImportedMarkdown, *, was_named: bool) -> None:
             (f"  {reference.file}:{reference.line}", "dim"),
             f"  {reference.message}",
         )
+    if done.unmatched:
+        details = count(done.unmatched, "detail has", "details have")
+        say(f"{details} never matched the code, and got no evidence. `dim lint` says which.")
     if done.carried:
         say(f"{count(len(done.carried), 'reworded rule')} kept what had been added to the old one.")
     if done.extended:

@@ -7,6 +7,7 @@ from dimag.api import Assessed, Evidence, Memory, Outcome, Report, Result, Statu
 from dimag.cli.terminal import Part, say
 from dimag.model.evidence import MAX_FINDINGS, Finding
 from dimag.model.imported import Presence
+from dimag.model.lifecycle import label
 from dimag.model.text import count, only_if
 from dimag.verify.report import Checked
 
@@ -52,14 +53,15 @@ def headline(assessed: Assessed, *, for_agents: bool = False) -> None:
 
 
 def evidence_parts(piece: Evidence) -> list[Part]:
-    label: list[Part] = [(f"  ({piece.label})", "dim")] if piece.label else []
-    return [(f"{piece.type}:", "bold"), piece.brief, *label]
+    named: list[Part] = [(f"  ({piece.label})", "dim")] if piece.label else []
+    return [(f"{piece.type}:", "bold"), piece.brief, *named]
 
 
-def status_line(item: Checked) -> None:
+def status_line(item: Checked, *, for_agents: bool = False) -> None:
     memory, before, after = item.memory, item.before, item.after
     mark, colour = MARKS[after.status]
-    status = after.status if before.status is after.status else f"{before.status} → {after.status}"
+    was, now = (label(memory, it.status) if for_agents else it.status for it in (before, after))
+    status = now if was == now else f"{was} → {now}"
     say(
         (f"{mark} {f'[{status}]':23}", colour),
         f" conf {before.confidence:.2f}→{after.confidence:.2f}",
@@ -68,8 +70,8 @@ def status_line(item: Checked) -> None:
     )
 
 
-def checked(item: Checked) -> None:
-    status_line(item)
+def checked(item: Checked, *, for_agents: bool = False) -> None:
+    status_line(item, for_agents=for_agents)
     if not item.memory.refuted:
         results(item.outcomes, item.presence)
     if item.after.status is Status.STALE:
@@ -78,7 +80,7 @@ def checked(item: Checked) -> None:
 
 def results(outcomes: Sequence[tuple[Evidence, Outcome]], presence: Presence) -> None:
     for piece, outcome in outcomes:
-        if outcome.result is Result.PASS and not outcome.moved:
+        if (outcome.result is Result.PASS and not outcome.moved) or piece.digest in presence.moot:
             continue
         result = (outcome.result.value, COLOURS[outcome.result])
         say(f"    {piece.type}: ", result, f" ({outcome.detail})")
@@ -141,19 +143,21 @@ def summary(report: Report) -> None:
     not_applying(report.memories)
 
 
-def not_applying(items: Sequence[Checked]) -> None:
-    absent = [item.presence for item in items if not item.presence.applies]
-    left = sum(presence.has_left for presence in absent)
+def not_applying(items: Sequence[Checked | Assessed]) -> None:
+    absent = [it for it in items if not (it.presence.applies or it.memory.refuted)]
+    # One that has an heir needs no answer: it is there only for older checkouts.
+    left = sum(
+        it.presence.has_left
+        for it in absent
+        if not (it.memory.origin and it.memory.origin.has_heir)
+    )
     if left:
         rules = count(
-            left, "imported rule has left its file", "imported rules have left their file"
+            left,
+            "imported rule has left its file, and no longer applies",
+            "imported rules have left their file, and no longer apply",
         )
-        say(
-            f"{rules}, and no longer {'applies' if left == 1 else 'apply'}. "
-            "Keep or forget with `dim review`."
-        )
+        say(f"{rules}. `dim import` reads new wording; `dim review` keeps or forgets the old.")
     if others := len(absent) - left:
-        say(
-            f"{count(others, 'imported rule is', 'imported rules are')} "
-            "from a file that this checkout does not have."
-        )
+        rules = count(others, "imported rule is", "imported rules are")
+        say(f"{rules} about other commits than this checkout.")

@@ -60,7 +60,8 @@ def why(memory_id: str, as_json: bool) -> None:
     elif not failures:
         say(f"It failed when it could last be checked; `dim show {memory.short_id}` has that.")
     elif checked.presence.file and memory.follows_its_file:
-        say(f"Next: mend the code, or {checked.presence.place_of()}; `dim lint --fix` may do that.")
+        place = checked.presence.place_of(failures[0].evidence.label)
+        say(f"Next: mend the code, or {place}; `dim lint --fix` may do that.")
     else:
         say(f"Next: mend the code, or `dim update {memory.short_id}`, or `dim review`.")
 

@@ -25,14 +25,34 @@ _INSTRUCTIONS = (Kind.GUARDRAIL, Kind.CONVENTION, Kind.SKILL)
 
 class ImportedRule(NamedTuple):
     id: MemoryId
-    file: str
+    key: str
+    """The text that its id is made from."""
+    source: Source
     rule: Rule
     draft: Draft
     details: list[Judged]
 
+    @property
+    def file(self) -> str:
+        return self.source.path
+
+    @property
+    def lead(self) -> str:
+        return claims.lead(self.rule, is_decision=self.source.is_decision)
+
+    def with_id_from_its_context(self) -> "ImportedRule":
+        key = claims.in_context(self.rule, is_decision=self.source.is_decision)
+        return self._replace(id=rule_id(self.file, key), key=key)
+
     def document(self, stamp: Stamp, context: CheckContext) -> Document:
         draft = replace(self.draft, evidence=ready(self.draft.evidence, context))
-        rule = {"text": self.rule.text} | ({"outline": True} if self.rule.is_outline else {})
+        facts = {
+            "text": self.rule.text,
+            "lead": self.lead,
+            "outline": self.rule.is_outline,
+            "outside": not self.source.is_in_repository,
+        }
+        rule = {name: value for name, value in facts.items() if value}
         return draft.document(stamp, source_of(self.file, self.rule.line), self.id, rule=rule)
 
 
@@ -55,7 +75,7 @@ def rules_of(source: Source, analysis: Analysis) -> Iterator[ImportedRule]:
         if text not in taken:
             taken.add(text)
             draft = _draft(rule, details, source, scope)
-            yield ImportedRule(rule_id(source.path, text), source.path, rule, draft, details)
+            yield ImportedRule(rule_id(source.path, text), text, source, rule, draft, details)
 
 
 def _has_references(details: list[Judged]) -> bool:

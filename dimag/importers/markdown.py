@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dimag.importers.drafts import ImportedRule, rules_of
-from dimag.importers.upkeep import carry_over, extend_evidence
+from dimag.importers.heirs import carry_over
+from dimag.importers.upkeep import extend_evidence, with_earlier_ids
 from dimag.instructions.analyses import FileProgress, analyses
 from dimag.instructions.results import Verdict, lacking_a_parser
 from dimag.markdown.files import Source
@@ -12,6 +13,8 @@ from dimag.model.memory import Memory
 from dimag.model.values import format_time
 from dimag.review.proposing import propose, taken_ids
 from dimag.session import Session
+
+_RULES_PER_STEP = 20
 
 
 class DeadReference(NamedTuple):
@@ -39,6 +42,8 @@ class ImportedMarkdown(NamedTuple):
     """Reworded rules that have taken over what someone had added to their old wording."""
     extended: int = 0
     """Rules imported before that gained evidence for details that had none."""
+    unmatched: int = 0
+    """Details that lint calls missing, and that no evidence can be made for."""
 
 
 def import_sources(
@@ -47,27 +52,34 @@ def import_sources(
     context, stamp, taken = session.context_from_root(), session.stamp(), taken_ids(session)
     found = analyses(sources, session.work_tree, context, progress)
     rules = [it for pair in zip(sources, found, strict=True) for it in rules_of(*pair)]
+    files = [source.path for source in sources]
+    earlier = [
+        it
+        for it in session.index.all(forgotten=True)
+        if it.origin and not {it.origin.file, *session.presence(it).sought_in}.isdisjoint(files)
+    ]
+    rules = with_earlier_ids(session, rules, earlier, taken)
     # Teams keep copies of one file for several tools.
     distinct: dict[tuple[str, ...], ImportedRule] = {}
     for rule in rules:
         distinct.setdefault((rule.draft.claim, *rule.draft.paths), rule)
-    files = [source.path for source in sources]
-    imported = [
-        it for it in session.index.all() if it.origin and it.origin.file in files and not it.refuted
-    ]
+    imported = [it for it in earlier if not (it.forgotten or it.refuted)]
     gone = [
         it
         for it in imported
         if session.presence(it).has_left and it.origin and not it.origin.has_heir
     ]
     new = [rule for rule in distinct.values() if rule.id not in taken]
-    documents = [
+    documents = []
+    for number, rule in enumerate(new):
+        if progress and number % _RULES_PER_STEP == 0:
+            progress(number, len(new), rule.file)
         # A millisecond apart, so that they list in the file's order.
-        rule.document(stamp._replace(at=format_time(session.now + number / 1000)), context)
-        for number, rule in enumerate(new)
-    ]
-    heirs = carry_over(session, gone, documents)
+        at = format_time(session.now + number / 1000)
+        documents.append(rule.document(stamp._replace(at=at), context))
+    heirs = carry_over(session, gone, documents, rules)
     extended = extend_evidence(session, imported, rules, context)
+    documents = [document for document in documents if document.id not in heirs.values()]
     proposed = propose(session, documents) if documents else []
     if names := sum(analysis.unread_names for analysis in found):
         session.warn(f"{lacking_a_parser(names)}, and import again.")
@@ -79,6 +91,12 @@ def import_sources(
         [memory for memory in gone if memory.id not in heirs],
         [session.index.find(heir) for heir in heirs.values()],
         extended,
+        sum(
+            it.verdict is not Verdict.HOLDS and not it.evidence
+            for analysis in found
+            for details in analysis.details.values()
+            for it in details
+        ),
     )
 
 

@@ -21,15 +21,23 @@ _SELF_CONTAINED_WORDS = 8
 
 def claim(rule: Rule, *, is_decision: bool) -> str:
     """The rule as a sentence: after the words that lead into it, and with its topic if need be."""
-    lead, heading = _brief(rule.leads[-1]) if rule.leads else "", "".join(_heading(rule))
+    opening, topic = lead(rule, is_decision=is_decision), "".join(_heading(rule))
     if is_decision and rule.headings:
-        heading = rule.headings[0]
-    elif not lead and kinds.is_directive(heading) and heading != rule.text:
-        lead, heading = heading, ""
-    elif rule.is_outline or _stands_alone(rule):
-        heading = ""
-    text = f"{lead}: {rule.text}" if lead else rule.text
-    return f"{text.removesuffix('.')} ({heading})" if heading else text
+        topic = rule.headings[0]
+    elif topic == opening or rule.is_outline or _stands_alone(rule):
+        topic = ""
+    text = f"{opening}: {rule.text}" if opening else rule.text
+    return f"{text.removesuffix('.')} ({topic})" if topic else text
+
+
+def lead(rule: Rule, *, is_decision: bool) -> str:
+    """The lead-in, or a heading such as "Don't", that the rule cannot be read without."""
+    if rule.leads:
+        said = rule.leads[-1]
+        is_idle = set(words(said)) <= _FILLER and said.replace(" ", "").isalpha()
+        return "" if is_idle and words(said) and not kinds.is_directive(said) else _brief(said)
+    heading = "" if is_decision else "".join(_heading(rule))
+    return heading if kinds.is_directive(heading) and heading != rule.text else ""
 
 
 def _stands_alone(rule: Rule) -> bool:

@@ -63,12 +63,12 @@ def overview(found: Overview) -> str:
 
 
 def _finding(title: str, item: Checked | Affected) -> list[str]:
-    facts = prose.one_line(
-        "; ".join(filter(None, (item.memory.short_id, item.presence.place_of())))
-    )
+    failing = (piece.label for piece, outcome in item.outcomes if outcome.result is Result.FAIL)
+    place = item.presence.place_of(next(failing, None))
+    facts = prose.one_line("; ".join(filter(None, (item.memory.short_id, place))))
     lines = [f"- [{title}] {prose.one_line(item.memory.claim)} ({facts})"]
     for piece, outcome in item.outcomes:
-        if outcome.result is not Result.PASS:
+        if outcome.result is not Result.PASS and piece.digest not in item.presence.moot:
             lines.append(f"  {piece.type}: {outcome.result} ({prose.one_line(outcome.detail)})")
             quoted = [finding for finding in outcome.findings if finding.text][:_MOST_QUOTES]
             lines += [f"    {prose.one_line(f'{it.place}: {it.text}')}" for it in quoted]

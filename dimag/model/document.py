@@ -102,7 +102,7 @@ class Document:
 
 
 # These differ when two clones import one record, which is nothing for a person to settle.
-_NO_CHOICE = frozenset({"author", "source", "created", "forgotten", "rule"})
+_NO_CHOICE = frozenset({"author", "source", "created", "forgotten", "rule", "heir"})
 
 
 def _gist(name: str, value: Json) -> Json:

@@ -9,8 +9,9 @@ from dimag.model.values import MemoryId, digest
 
 _SOURCE = re.compile(r"import:([^\0]+):([0-9]{1,9})")
 _BARE_ENTRIES = re.compile(r"(?:The layout|`[^`]+`) has (?:`[^`]+`(?:, |\.$))+(?:.{0,80}…`?)?")
+# Other scripts go by the letter, since some have no spaces.
+_WORD = re.compile(r"[A-Za-z]+(?:_+[A-Za-z]+)*|\d+|[^\W\d_]")
 _MAX_CUTS = 8
-_LONGEST_RULE = 40
 
 
 class Origin(NamedTuple):
@@ -26,6 +27,13 @@ class Origin(NamedTuple):
     is_reworded: bool = False
     has_heir: bool = False
     """What was added to it has gone over to the rule that took its place."""
+    lead: str | None = None
+    """The words that led into it, such as "Never". None if they are not known."""
+    is_outside: bool = False
+    """Its file lies outside the repository, so there is none to follow."""
+
+    def is_led_by(self, lead: str) -> bool:
+        return self.lead is None or identity(self.lead) == identity(lead)
 
 
 class Presence(NamedTuple):
@@ -36,22 +44,34 @@ class Presence(NamedTuple):
     """The one that has its text now, if any does."""
     line: int = 0
     has_left: bool = False
-    """Its file is here, and no longer has its text."""
+    """Its file is here, and no longer has the text that it once had."""
     moot: frozenset[str] = frozenset()
     """The digests of derived evidence for things that the file no longer mentions."""
-    page: Sequence[str] = ()
+    lines: Sequence[str] = ()
+    """Its own, from `line` on."""
+    is_outline: bool = False
+    sought_in: Sequence[str] = ()
+    """Its file under the name that it has now, and those that this imports."""
 
     def place_of(self, label: str | None = None) -> str:
         """The rule's line, or that of one of its details. Empty if it is in no file."""
-        following = enumerate(self.page[self.line - 1 : self.line + _LONGEST_RULE], self.line)
-        line = next((at for at, text in following if label and label in text), self.line)
-        return f"{self.file}:{line}" if self.file else ""
+        return f"{self.file}:{self.line_of(label)}" if self.file else ""
+
+    def line_of(self, label: str | None) -> int:
+        numbered = enumerate(self.lines if label else (), self.line)
+        having = (at for at, text in numbered if letters(label or "") in letters(text))
+        return next(having, self.line)
+
+    def excuse(self, evidence_digest: str) -> str:
+        """Why a piece of its evidence is not checked here. Empty if it is."""
+        is_moot = evidence_digest in self.moot
+        return self.reason or ("its rule does not mention this, or is silenced" if is_moot else "")
 
     @property
     def reason(self) -> str:
         if self.applies:
             return ""
-        return "its rule has left its file" if self.has_left else "its file is not in this checkout"
+        return "its rule has left its file" if self.has_left else "its rule is from another commit"
 
 
 def source_of(file: str, line: int) -> str:
@@ -67,6 +87,11 @@ def identity(text: str) -> str:
     """The same after rewrapping, or a change of case, emphasis or final punctuation."""
     words = unicodedata.normalize("NFC", text).casefold().replace("`", "").split()
     return " ".join(words).rstrip(".;:!")
+
+
+def letters(text: str) -> str:
+    """Only the words and numbers, each between spaces, so that `in` finds whole ones."""
+    return " " + "".join(f"{word} " for word in _WORD.findall(text))
 
 
 def rule_id(file: str, text: str) -> MemoryId:

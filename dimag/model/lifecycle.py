@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dimag.model.check_state import Assessment, CheckState, Edits, EvidenceState
 from dimag.model.evidence import VERDICTS, Evidence, Outcome, Result, Skip
+from dimag.model.imported import Presence
 from dimag.model.memory import DETAILS_MATCH, Basis, Memory, Status
 from dimag.model.traits import Tier
 from dimag.model.values import DAY, Oid
@@ -69,6 +70,11 @@ def assess(memory: Memory, state: CheckState, now: float, *, applies: bool = Tru
     left = max(FLOOR, earned * kept)
     status = Status.VERIFIED if holds and left >= TRUSTED_FROM else Status.UNVERIFIED
     return Assessment(status, round(left, 2), decayed=round(left, 2) < earned)
+
+
+def basis(memory: Memory, presence: Presence) -> Basis:
+    """What a pass would show, of the evidence that counts in this checkout."""
+    return memory.without(presence.moot).basis
 
 
 def label(memory: Memory, status: Status) -> str:

@@ -1,7 +1,7 @@
 """A memory as people see it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
@@ -112,6 +112,11 @@ class Memory:
     def is_derived(self, piece: Evidence) -> bool:
         """Whether dim made it from the text. In an imported rule, only those have a label."""
         return self.origin is not None and piece.label is not None
+
+    def without(self, digests: Collection[str]) -> Self:
+        if not digests:
+            return self
+        return replace(self, evidence=tuple(it for it in self.evidence if it.digest not in digests))
 
     @property
     def chosen_evidence(self) -> list[Evidence]:

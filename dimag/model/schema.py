@@ -142,7 +142,11 @@ def _origin(document: Document) -> Origin | None:
         text,
         is_outline=rule.get("outline") is True or imported.is_bare_entries(text),
         is_kept=document.get("kept") is True,
-        is_reworded=not text or any(edit.replaces for edit in document.fields["claim"]),
+        is_reworded=not text
+        or document.get("reworded") is True
+        or any(edit.replaces for edit in document.fields["claim"]),
+        lead=rule["lead"] if isinstance(rule.get("lead"), str) else "" if rule else None,
+        is_outside=rule.get("outside") is True,
         has_heir=_is_text(document.get("heir")),
     )
 

@@ -59,7 +59,10 @@ def generate(session: Session, file: Path, *, write: bool) -> bool:
 
 
 def _stands_in(item: Assessed, file: Path, root: Path) -> bool:
-    return bool(item.presence.file) and os.path.realpath(root / item.presence.file) == str(file)
+    """The block does not repeat what its own file says, or for all that is known may say."""
+    origin = item.memory.origin
+    path = item.presence.file or (origin.file if origin and not origin.text else "")
+    return bool(path) and os.path.realpath(root / path) == str(file)
 
 
 def _is_unchecked(item: Assessed) -> bool:

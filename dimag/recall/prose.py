@@ -27,7 +27,8 @@ def scope(memory: Memory) -> str:
 def is_only_an_outline(item: Assessed) -> bool:
     """An entry of a drawn tree or the like, worth an agent's time only once it is stale."""
     memory = item.memory
-    is_bare = memory.origin and memory.origin.is_outline and memory.follows_its_file
+    is_outline = memory.origin and (memory.origin.is_outline or item.presence.is_outline)
+    is_bare = is_outline and memory.follows_its_file
     return bool(is_bare) and item.status is not Status.STALE
 
 
@@ -36,7 +37,9 @@ def caveat(item: Assessed) -> str | None:
         successor = f" (see {refuted.superseded_by[:8]})" if refuted.superseded_by else ""
         return f"known false: {refuted.reason or 'refuted'}{successor}"
     if item.status is Status.STALE:
-        return f"do not trust: {item.why_stale}"
+        # The place comes first, since a long reason is cut short.
+        places = only_if(item.stale_places, f" {', '.join(item.stale_places[:3])}")
+        return f"do not trust{places}: {item.why_stale}"
     return "there was no time to check it again" if item.out_of_time else None
 
 

@@ -1,6 +1,8 @@
 """`dim recall`."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import islice
 
 from dimag.model.lifecycle import trust_rank
 from dimag.model.memory import Kind, Status
@@ -27,7 +29,11 @@ def recall(
     paths = session.paths_from_root(paths)
     if query.strip():
         most = -1 if paths else 3 * limit + 20
-        hits = session.index.search(query_words(query), most, kind=kind, refuted=refuted)
+        search = partial(session.index.search, query_words(query), kind=kind, refuted=refuted)
+        hits = search(most)
+        if len(hits) == most and not all(session.presence(memory).applies for memory, _ in hits):
+            # Rules that have left their file must not crowd out those that apply.
+            hits = list(islice((it for it in search(-1) if session.presence(it[0]).applies), most))
     else:
         memories = reversed(session.index.all())
         hits = [(m, 0) for m in memories if kind in (None, m.kind) and (refuted or not m.refuted)]

@@ -101,7 +101,7 @@ def reword(session: Session, proposal: Proposal, claim: str) -> None:
             values: dict[str, Json] = {"claim": clean_claim(claim)}
             # Approving drops the record of the edit, which would tell that a rule was reworded.
             if proposal.memory.origin and values["claim"] != proposal.memory.claim:
-                values["kept"] = True
+                values["reworded"] = True
             yield document.edit(values, session.stamp())
 
     session.proposals.write("Reword a proposal", change)

@@ -113,7 +113,15 @@ def file_of(memory: Memory) -> str:
 
 
 def proposals(session: Session) -> list[Proposal]:
-    waiting = filter(None, (_proposal(session, document) for document in session.proposals.all()))
+    """One for a line that has since been mended or deleted waits unseen, in case it comes back."""
+    found = filter(None, (_proposal(session, document) for document in session.proposals.all()))
+    approved = session.memories.ids()
+    waiting = (
+        item
+        for item in found
+        if not item.memory.origin
+        or (item.id not in approved and session.presence(item.memory).applies)
+    )
     return sorted(waiting, key=lambda item: (item.memory.created, item.id))
 
 

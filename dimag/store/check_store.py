@@ -58,12 +58,13 @@ class CheckStore:
         self._write("reusable", changes)
 
     def derived(self, name: Json, basis: str, make: Callable[[], Json]) -> Json:
-        """What `make` gave for this name last time, if that was on the same basis."""
+        """What `make` gave for this name last time, if that was on the same basis and not None."""
         key = digest(name)
         row = self._read("derived", [key], dict).get(key)
         if not row or row["basis"] != basis:
             row = {"basis": basis, "value": make()}
-            self._write("derived", {key: row})
+            if row["value"] is not None:
+                self._write("derived", {key: row})
         return row["value"]
 
     def deferred(self) -> list[str]:

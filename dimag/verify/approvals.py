@@ -32,7 +32,7 @@ def waiting(session: Session, memories: Sequence[Memory]) -> list[Request]:
     users: dict[str, tuple[Evidence, list[Memory]]] = {}
     for memory in memories:
         for piece in memory.evidence:
-            if piece.is_command and not memory.refuted:
+            if piece.is_command and not memory.refuted and session.presence(memory).applies:
                 users.setdefault(piece.digest, (piece, []))[1].append(memory)
     root = session.repo.root
     return [

@@ -28,10 +28,11 @@ def record(
     for memory in memories:
         state = states[memory.id]
         before = after = lifecycle.last_reported(memory, state)
-        if memory.refuted:
-            checked.append(Checked(memory, before, after, [(e, _REFUTED) for e in memory.evidence]))
-            continue
         presence = session.presence(memory)
+        if memory.refuted:
+            unchecked = [(piece, _REFUTED) for piece in memory.evidence]
+            checked.append(Checked(memory, before, after, unchecked, presence))
+            continue
         if presence.applies:
             advanced, after = lifecycle.advance(session.in_force(memory), state, outcomes, run)
         else:
@@ -63,9 +64,8 @@ def record(
 
 
 def _excused(piece: Evidence, presence: Presence) -> Outcome | None:
-    if presence.applies and piece.digest not in presence.moot:
-        return None
-    return Outcome.skipped(Skip.NEVER_RUN, presence.reason or "its file no longer mentions this")
+    excuse = presence.excuse(piece.digest)
+    return Outcome.skipped(Skip.NEVER_RUN, excuse) if excuse else None
 
 
 def _not_due(piece: Evidence, state: CheckState, session: Session) -> Outcome:

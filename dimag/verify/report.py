@@ -54,7 +54,7 @@ class Report(NamedTuple):
             len(self.memories),
             *(statuses[status] for status in Status),
             *(gaps[gap] for gap in (Result.UNKNOWN, Skip.UNAPPROVED, Skip.DEEP, Skip.BUDGET)),
-            sum(not checked.presence.applies for checked in self.memories),
+            sum(not (it.presence.applies or it.memory.refuted) for it in self.memories),
         )
         return Summary._make(counts)
 
