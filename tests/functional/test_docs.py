@@ -9,7 +9,25 @@ from support.world import ROOT, Repo
 README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
 ID = re.compile(r"\b[0-9a-f]{8}\b")
-VARYING = re.compile(r"\b[0-9a-f]{8,64}\b|\d{4}-\d\d-\d\d[ T][\d:.]+Z?")
+VARYING = re.compile(r"\b[0-9a-f]{8,64}\b|\d{4}-\d\d-\d\d(?:[ T][\d:.]+Z?)?")
+QUOTED_PROJECT = {
+    "deploy.yml": "node: 20\nservice:\n  replicas: 3\n  image: shop:1\n  regions: [us, eu]\n"
+    "  healthcheck: /up\n",
+    "package.json": '{"engines": {"node": ">=20"}, "packageManager": "pnpm@9.1.0", '
+    '"scripts": {"dev": "vite"}, "dependencies": {"zod": "^3.22.0", "moment": "2"}}',
+    "web/package.json": '{"scripts": {"dev": "vite"}}',
+    "go.mod": "module shop\ngo 1.24.7\nrequire github.com/spf13/cobra v1.9.1\n",
+    "Dockerfile": "FROM python:3.12-slim\n",
+    "Makefile": "lint:\n\truff check\n",
+    "src/retry.py": "TRIES = 3\ndef retry(job, delay=5): RedisClient(environ['DATABASE_URL'])\n",
+    "src/cart.py": "class Cart:\n    def total(self, items, currency): ...\n",
+    "src/cli.py": "import argparse\nparser = argparse.ArgumentParser()\n"
+    "cloud = parser.add_subparsers().add_parser('cloud')\n"
+    "cloud.add_subparsers().add_parser('sync').add_argument('--force')\n",
+    "src/tools/pay.ts": "export const pay = 1;\n",
+    "src/legacy/old.ts": "export const old = 1 as any;\n",
+    **{f"packages/{name}/index.ts": "" for name in "abcd"},
+}
 
 
 def blocks(page, language):
@@ -21,12 +39,32 @@ def having(language):
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
-def test_the_first_example_works_when_pasted(tmp_path, home):
+def test_the_first_examples_work_when_pasted(tmp_path, home):
     (home / ".gitconfig").unlink()
     empty = tmp_path / "empty"
     empty.mkdir()
-    said = Repo(empty).sh(blocks(README, "sh")[0], code=2)
-    assert VARYING.sub("…", said) == VARYING.sub("…", blocks(README, "text")[0].strip())
+    examples = zip(blocks(README, "sh")[:2], blocks(README, "text"), strict=True)
+    for folder, (script, shown) in zip((empty, empty / "shop"), examples, strict=True):
+        said = Repo(folder).sh(script, code=2)
+        assert VARYING.sub("…", said) == VARYING.sub("…", shown.strip())
+
+
+def test_the_demo_finds_and_fixes_false_statements(home):
+    shown = Repo(home).sh(str(ROOT / "scripts/demo.sh"))
+    levels = re.findall(r"(?m)^AGENTS\.md:(\d):\d+ +(\w+)", shown)
+    assert levels == [("1", "stale"), ("2", "stale"), ("1", "fixed"), ("2", "fixed")]
+
+
+def test_the_evidence_that_the_manual_quotes(repo):
+    repo.commit(QUOTED_PROJECT)
+    page = (ROOT / "docs/config-evidence.md").read_text()
+    # A form, unlike an example, starts with a placeholder.
+    quoted = dict.fromkeys(re.findall(r"`([A-Z]+:(?!\[|OP |path::)[^`]+)`", page))
+    for evidence in quoted:
+        repo.remember(evidence, evidence)
+    repo.sh("dim verify", code=2)
+    others = {claim: it for claim, it in repo.statuses().items() if it != "VERIFIED"}
+    assert others == {"TASK:yarn install": "STALE", "CLI:shop sync": "STALE"}
 
 
 @having("console")
@@ -47,7 +85,7 @@ def test_transcripts(repo, page):
 @having("sh")
 def test_commands(repo, page):
     repo.commit({"AGENTS.md": "- Always add up prices in `src/money.py`.\n"})
-    scripts = blocks(page, "sh")[1:] if page == README else blocks(page, "sh")
+    scripts = blocks(page, "sh")[2:] if page == README else blocks(page, "sh")
     for line in "".join(scripts).splitlines():
         if line.startswith("dim ") or "bash_source" in line:
             repo.sh(f"bash -ec {shlex.quote(line)}")
