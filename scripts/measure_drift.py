@@ -5,8 +5,8 @@
 
 CASES is a JSON list of {repo, file, old, new, refs: [{text, at_old, at_new}]}. CLONES is a folder
 with a clone of each repository, called `name` or `owner+name`; they are left as they are. For each
-case it imports the file at `old`, approves everything, checks out `new` and verifies. Exits 1 on a
-missed target.
+case it imports the file at `old`, approves everything, checks out `new` with the file as it was at
+`old`, and verifies. Exits 1 on a missed target.
 """
 
 import argparse
@@ -50,7 +50,12 @@ def results(case: dict, clone: Path) -> tuple[dict[str, set[str]], float]:
         dim(folder, "import", case["file"])
         seconds = time.monotonic() - started
         dim(folder, "review", "approve", "all")
+        file = folder / case["file"]
+        text = file.read_bytes()
         git(folder, "checkout", "--quiet", "--detach", case["new"])
+        # A rule whose line has since been mended no longer applies, and would not be checked.
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(text)
         report = json.loads(dim(folder, "verify", "--json"))
     by_label = defaultdict(set)
     for memory in report["memories"]:
