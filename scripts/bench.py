@@ -1,216 +1,55 @@
 #!/usr/bin/env python3
-"""Times `dim` against a bare shell loop that makes the same checks.
+"""Times `dim` against its targets.
 
-    scripts/bench.py CLONE [--rounds N] [--only verify,scale,large,start]
+    scripts/bench.py CLONE [--rounds N] [--only verify,scale,large,start,lint,import]
 
-CLONE is only read; the work is done in temporary clones of it. Whole processes are timed,
-interleaved, and medians are reported. docs/performance.md has the figures.
+CLONE is only read; the work is done in temporary clones of it. `lint` generates a repository
+instead. `import` needs a CLONE with instruction files, so it runs only when it is named. Whole
+processes are timed, interleaved, and medians are reported. docs/performance.md has the figures.
 """
 
 import argparse
-import json
 import os
-import random
-import re
-import shlex
-import statistics
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
-DIM = str(Path(sys.executable).with_name("dim"))
-ROWS = {"--fresh": 0.45, "one file changed": 0.10, "nothing changed": 0.06}
+from benchmarks import instructions, verifying
+from benchmarks.verifying import Bench
 
-Timing = tuple[float, float]
-"""Seconds, and peak memory in MB."""
-
-
-def run(folder: Path, *command: str) -> Timing:
-    start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 2):
-        sys.exit(f"{shlex.join(command)} exited {process.returncode}")
-    return seconds, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+PARTS = ("verify", "scale", "large", "start", "lint", "import")
 
 
-def git(folder: Path, *args: str) -> str:
-    return subprocess.check_output(["git", *args], cwd=folder, text=True)
+def parts(text: str) -> set[str]:
+    if unknown := set(text.split(",")) - set(PARTS):
+        raise argparse.ArgumentTypeError(f"no part '{min(unknown)}'; choose from {','.join(PARTS)}")
+    return set(text.split(","))
 
 
-class Bench:
-    """A clone with `size` memories: 70% distinct commands, and 30% COMMIT_REFs with a path."""
-
-    def __init__(self, source: Path, folder: Path, size: int, padding: int = 0) -> None:
-        git(folder.parent, "clone", "--quiet", "--shared", str(source), folder.name)
-        self.folder, self.loop = folder, folder.with_suffix(".sh")
-        sources = [name for name in git(folder, "ls-files", "*.py").splitlines() if "/" in name]
-        self.words = {name: self._words(name) for name in sources}
-        self.words = {name: words for name, words in self.words.items() if len(words) > 5}
-        # The most crowded folder that is not the tests, so that recursive checks see the change.
-        tops = [name.split("/")[0] for name in self.words if not name.startswith("test")]
-        self.changing = next(n for n in self.words if n.startswith(statistics.mode(tops) + "/"))
-        self._pad(padding)
-
-        chance = random.Random(size)
-        commands = self._commands(chance, size * 7 // 10)
-        anchors = self._anchors(chance, size - len(commands))
-        evidence = [f"STATIC_CHECK:{command}" for command in commands]
-        evidence += [f"COMMIT_REF:{commit}:{path}" for commit, path in anchors]
-        vocabulary = sorted({word for words in self.words.values() for word in words})
-        records = (
-            {"claim": f"{' '.join(chance.sample(vocabulary, 8))} {number}", "evidence": [piece]}
-            for number, piece in enumerate(evidence)
-        )
-        folder.with_suffix(".jsonl").write_text("\n".join(map(json.dumps, records)))
-        run(folder, DIM, "import", str(folder.with_suffix(".jsonl")), "--trust-commands")
-        self.dim("verify", "--quiet")
-
-        lines = [f"sh -c {shlex.quote(command)}" for command in commands]
-        for commit, path in anchors:
-            lines += [
-                f"git cat-file -e {commit}",
-                f"git merge-base --is-ancestor {commit} HEAD",
-                f"git diff --name-only {commit} -- {shlex.quote(path)}",
-            ]
-        self.loop.write_text("\n".join([*lines, "exit 0\n"]))
-
-    def dim(self, *args: str) -> Timing:
-        return run(self.folder, DIM, *args)
-
-    def rows(self) -> dict[str, Callable[[], Timing]]:
-        def after_a_commit() -> Timing:
-            with (self.folder / self.changing).open("a") as file:
-                file.write("# edited\n")
-            git(self.folder, "commit", "--quiet", "--all", "--message", "Edit one file")
-            return self.dim("verify", "--quiet")
-
-        return {
-            "--fresh": lambda: self.dim("verify", "--quiet", "--fresh"),
-            "one file changed": after_a_commit,
-            "nothing changed": lambda: self.dim("verify", "--quiet"),
-        }
-
-    def _words(self, name: str) -> list[str]:
-        text = (self.folder / name).read_text(errors="replace")
-        return sorted(set(re.findall(r"\b[A-Za-z_]{4,}\b", text)))
-
-    def _pad(self, files: int) -> None:
-        for number in range(files):
-            path = self.folder / f"vendor/{number // 1000}/{number // 50}/{number}.txt"
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(f"{number}\n")
-        if files:
-            time.sleep(1)  # git rereads every file that is as new as its index.
-            git(self.folder, "add", "--all")
-            git(self.folder, "commit", "--quiet", "--message", "Add many files")
-
-    def _commands(self, chance: random.Random, number: int) -> list[str]:
-        commands: dict[str, None] = {}
-        while len(commands) < number:
-            name = chance.choice(list(self.words))
-            word, path = chance.choice(self.words[name]), shlex.quote(name)
-            absent, top = f"{word}_{chance.randrange(10**6)}", name.split("/")[0]
-            forms = [f"grep -q {word} {path}", f"! grep -q {absent} {path}"] * 2
-            forms += [f"test -f {path}", f"test ! -e {top}/{absent}"]
-            if len(commands) % 10 == 0:
-                forms = [f"grep -rq {word} {top}", f"! grep -rq {absent} {top}"]
-            commands[chance.choice(forms)] = None
-        return list(commands)
-
-    def _anchors(self, chance: random.Random, number: int) -> list[tuple[str, str]]:
-        """Distinct pairs of a recent commit and a file that it has, changed since or not."""
-        pairs = [
-            (commit, name)
-            for commit in git(self.folder, "rev-list", "-100", "HEAD").split()
-            for name in git(self.folder, "ls-tree", "-r", "--name-only", commit).splitlines()
-            if name in self.words
-        ]
-        return chance.sample(pairs, number)
-
-
-def medians(rounds: int, jobs: dict[str, Callable[[], Timing]]) -> dict[str, Timing]:
-    runs = [{name: job() for name, job in jobs.items()} for _ in range(rounds)]
-    return {
-        name: (statistics.median(r[name][0] for r in runs), max(r[name][1] for r in runs))
-        for name in jobs
-    }
-
-
-def report(name: str, timing: Timing, baseline: float, target: float) -> None:
-    ratio = timing[0] / baseline
-    print(
-        f"  {name:24}{timing[0] * 1000:8.0f} ms {timing[1]:5.0f} MB   {ratio:6.3f} x "
-        f"{baseline * 1000:.0f} ms   at most {target}{'' if ratio <= target else '   MISSED'}",
-        flush=True,
-    )
-
-
-def against_the_loop(bench: Bench, rounds: int) -> None:
-    print("1,000 memories, against the bare loop")
-    found = medians(
-        rounds, {"loop": lambda: run(bench.folder, "sh", str(bench.loop))} | bench.rows()
-    )
-    for name, target in ROWS.items():
-        report(name, found[name], found["loop"][0], target)
-
-
-def at_scale(small: Bench, usual: Bench, large: Bench, rounds: int) -> None:
-    def compare(
-        base: dict[str, Callable[[], Timing]],
-        more: dict[str, Callable[[], Timing]],
-        target: float,
-        times: int,
-    ) -> None:
-        found = medians(times, base | {f"more {name}": job for name, job in more.items()})
-        for name in base:
-            report(name, found[f"more {name}"], found[name][0], target)
-
-    def everyday(bench: Bench) -> dict[str, Callable[[], Timing]]:
-        listed = subprocess.check_output([DIM, "list"], cwd=bench.folder, text=True)
-        return {
-            "remember": lambda: bench.dim("remember", "Claim", "-e", "STATIC_CHECK:true"),
-            "show": lambda: bench.dim("show", listed[:8]),
-            "recall": lambda: bench.dim("recall", "config", "hook", "install"),
-        }
-
-    print("10,000 memories, against 1,000")
-    compare(usual.rows(), large.rows(), 10, min(rounds, 3))
-    print("10,000 memories, against 100")
-    compare(everyday(small), everyday(large), 1.5, rounds * 2)
-
-
-def in_a_large_repository(usual: Bench, padded: Bench, rounds: int) -> None:
-    print("50,000 files, against the small repository plus two `git status`")
-    jobs = {
-        "small": usual.rows()["nothing changed"],
-        "large": padded.rows()["nothing changed"],
-        "status": lambda: run(padded.folder, "git", "status"),
-    }
-    found = medians(rounds * 2, jobs)
-    report("nothing changed", found["large"], found["small"][0] + 2 * found["status"][0], 1)
-
-
-def starting_up(folder: Path, rounds: int) -> None:
-    print("Starting up, against importing click")
-    jobs = {
-        "click": lambda: run(folder, sys.executable, "-c", "import click"),
-        "help": lambda: run(folder, DIM, "--help"),
-    }
-    found = medians(rounds * 4, jobs)
-    report("dim --help", found["help"], found["click"][0], 1.5)
+def measure(only: set[str], source: Path, scratch: Path, rounds: int) -> None:
+    if only & {"verify", "large", "scale"}:
+        usual = Bench(source, scratch / "usual", 1000)
+    if "verify" in only:
+        verifying.against_the_loop(usual, rounds)
+    if "large" in only:
+        padded = Bench(source, scratch / "padded", 1000, 50_000)
+        verifying.in_a_large_repository(usual, padded, rounds)
+    if "scale" in only:
+        small = Bench(source, scratch / "small", 100)
+        large = Bench(source, scratch / "large", 10_000)
+        verifying.at_scale(small, usual, large, rounds)
+    if "start" in only:
+        verifying.starting_up(scratch, rounds)
+    if "lint" in only:
+        instructions.linting(scratch / "generated", rounds)
+    if "import" in only:
+        instructions.importing(source, scratch / "imported", rounds)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("clone", type=Path)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--only", default="verify,scale,large,start")
+    parser.add_argument("--only", type=parts, default="verify,scale,large,start,lint")
     parser.add_argument("--keep", type=Path, help="work in this new folder, and leave it there")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
@@ -219,21 +58,7 @@ def main() -> None:
         (scratch / "gitconfig").write_text("[user]\nname = Bench\nemail = b@b\n[gc]\nauto = 0\n")
         os.environ["GIT_CONFIG_GLOBAL"] = str(scratch / "gitconfig")
         os.environ["XDG_STATE_HOME"] = str(scratch / "state")
-        usual = Bench(source, scratch / "usual", 1000)
-        if "verify" in args.only:
-            against_the_loop(usual, args.rounds)
-        if "large" in args.only:
-            in_a_large_repository(
-                usual, Bench(source, scratch / "padded", 1000, 50_000), args.rounds
-            )
-        if "scale" in args.only:
-            small, large = (
-                Bench(source, scratch / "small", 100),
-                Bench(source, scratch / "large", 10_000),
-            )
-            at_scale(small, usual, large, args.rounds)
-        if "start" in args.only:
-            starting_up(scratch, args.rounds)
+        measure(args.only, source, scratch, args.rounds)
 
 
 if __name__ == "__main__":
