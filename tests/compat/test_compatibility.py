@@ -98,11 +98,13 @@ def json_keys(ann):
     ann.remember("Note", "PATH_EXISTS:src")
     ann.standing("-i", memory)
     ann.commit({"src/money.py": "float\n", "AGENTS.md": "- Prices are in `src/money.py`.\n"})
+    ann.write({"CLAUDE.md": "- Rates are in `src/monye.py`.\n"})
     ann.write({"README.md": None, "m.yaml": "claim: Imported"})
     ann.sh("git add -A")
     for command in (
         *("check", "verify", f"why {memory}", f"show {memory}", "list", "recall cents", "brief"),
         *(
+            "lint",
             "import m.yaml",
             "import AGENTS.md",
             "mine",

@@ -3,7 +3,7 @@
 import pytest
 from support.world import Repo
 
-from dimag.instructions import symbols
+from dimag.instructions import analysing
 from dimag.model.context_block import BEGIN, END
 
 GUIDE = """\
@@ -45,14 +45,14 @@ def test_each_rule_has_its_context_kind_and_line(repo):
     repo.write({"AGENTS.md": GUIDE})
     rules = [(m["source"], m["level"] or m["kind"], m["claim"]) for m in proposed(repo)]
     assert [(int(source.removeprefix("import:AGENTS.md:")), *rest) for source, *rest in rules] == [
-        (7, "never", "Money — Never store a price as a float."),
-        (8, "always", "Money — Always round at the till."),
-        (9, "ask-first", "Money — Ask before changing a tax rate."),
-        (10, "CONVENTION", "Money — The cache never expires on its own."),
-        (12, "CONVENTION", "Money — Before a release, check: the changelog; the version"),
-        (19, "never", "Don't — Log card numbers"),
-        (23, "ARCHITECTURE", "Layout — `src/store.py` opens the database."),
-        (26, "SKILL", "Layout — Run the tests: `pytest -x`"),
+        (7, "never", "Never store a price as a float."),
+        (8, "always", "Always round at the till."),
+        (9, "ask-first", "Ask before changing a tax rate."),
+        (10, "CONVENTION", "The cache never expires on its own."),
+        (12, "CONVENTION", "Before a release, check: the changelog; the version"),
+        (19, "never", "Don't: Log card numbers"),
+        (23, "ARCHITECTURE", "`src/store.py` opens the database."),
+        (26, "SKILL", "Run the tests: `pytest -x`"),
     ]
     assert repo.claims() == []
 
@@ -124,7 +124,7 @@ def test_a_decision_record_gives_its_decision(repo):
         }
     )
     found = [(m["kind"], m["claim"], m["paths"]) for m in proposed(repo)]
-    assert found == [("DECISION", "Storage — Orders go in SQLite.", [])]
+    assert found == [("DECISION", "Orders go in SQLite (Storage)", [])]
 
 
 def test_records_and_markdown_go_together(repo):
@@ -146,7 +146,7 @@ def test_a_known_rule_is_not_anchored_again(repo, monkeypatch):
     repo.write({"AGENTS.md": "Sum with `add_up()`, as `src/old.py` does.\n"})
     first = repo.json("import")
     assert [it["type"] for it in first["proposed"][0]["evidence"]].count("SYMBOL") == 1
-    monkeypatch.delattr(symbols, "anchored")
+    monkeypatch.delattr(analysing, "anchored")
     again = repo.json("import")
     assert (again["known"], len(again["dead"]), again["dead"]) == (1, 1, first["dead"])
 
@@ -160,7 +160,7 @@ def test_rules_that_left_the_file_are_reported_and_kept(repo):
         "Proposed 1 rule from AGENTS.md, 0 with evidence; 1 seen before.\n"
         "1 imported rule is no longer in its file:\n"
         f"  {tabs[:8]}  Always use tabs\n"
-        "To retire one: `dim forget ID`, or `dim refute ID` if it is now false.\n"
+        "Unless someone added to one, it no longer applies, and `dim review` offers to forget it.\n"
         "Next: `dim review`\n"
     )
     assert [memory["id"] for memory in repo.json("import")["dropped"]] == [tabs]
@@ -181,7 +181,7 @@ def test_short_instructions_are_kept(repo):
     items = "- Use tabs\n- Avoid globals\n- No panics\n- Python\n"
     repo.write({"AGENTS.md": f"{items}\n## Avoid\n\n- Global state\n"})
     claims = [memory["claim"] for memory in proposed(repo)]
-    assert claims == ["Use tabs", "Avoid globals", "No panics", "Avoid — Global state"]
+    assert claims == ["Use tabs", "Avoid globals", "No panics", "Avoid: Global state"]
 
 
 def test_sample_text_in_elements_is_no_rule(repo):
@@ -190,11 +190,11 @@ def test_sample_text_in_elements_is_no_rule(repo):
     example = "<example>\nPlease fix my login page.\n</example>\n"
     repo.write({"a.mdc": f"{shown}\n## Secrets\n\n{warning}\n{example}"})
     found = [(m["source"], m["claim"]) for m in proposed(repo, "a.mdc")]
-    assert found == [("import:a.mdc:12", "Secrets — Never commit API keys.")]
+    assert found == [("import:a.mdc:12", "Never commit API keys.")]
 
 
 def test_a_naming_example_is_no_reference(repo):
     repo.commit({"src/a.py": "def requires_python():\n    return 1\n"})
     naming = "- Avoid short names, e.g., use `requires_python` instead of `rp`\n"
-    repo.write({"AGENTS.md": f"{naming}- Reuse the helpers, e.g. `requires_python`\n"})
+    repo.write({"AGENTS.md": f"{naming}- Reuse the helper `requires_python`\n"})
     assert [len(memory["evidence"]) for memory in proposed(repo)] == [0, 1]

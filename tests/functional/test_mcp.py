@@ -44,6 +44,46 @@ def test_reading_sees_the_code_as_it_is_now(repo):
     converse(repo, talk)
 
 
+def test_a_new_file_that_git_does_not_know_is_part_of_the_change(repo):
+    repo.remember("Prices are cents", CENTS)
+    repo.write({"src/rate.py": "RATE = float(2)\n"})
+
+    async def talk(call, tools):
+        said = await call("memory_check_change")
+        assert "(1 file) makes 1 memory stale" in said
+        assert "src/rate.py:1: RATE = float(2)" in said
+        assert "no change to check" in await call("memory_check_change", unstaged=False)
+
+    converse(repo, talk)
+    assert repo.sh("git status --porcelain") == "?? src/rate.py"
+
+
+def test_imported_rules_are_labelled_placed_and_retired(repo):
+    repo.commit({"go.mod": "module shop\n\ngo 1.23\n", "AGENTS.md": "We build with Go 1.23.\n"})
+    repo.dim("import")
+    repo.dim("review", "approve", "all")
+    reading = {"memory_search": {}, "memory_get_for_files": {"paths": ["src"]}, "memory_verify": {}}
+
+    async def talk(call, tools):
+        async def answers():
+            return [await call(tool, **given) for tool, given in reading.items()]
+
+        for said in await answers():
+            assert "[DETAILS MATCH] We build" in said
+            assert "verified" not in said.lower()
+        assert "1 details match" in await call("memory_status")
+        repo.write({"go.mod": "module shop\n\ngo 1.25\n"})
+        others = [await call(tool) for tool in ("memory_check_change", "memory_status")]
+        for said in (*await answers(), *others):
+            assert "AGENTS.md:1" in said
+            assert "go.mod says 1.25" in said
+        repo.write({"AGENTS.md": "We build with Go 1.25.\n"})
+        others = [await call(tool) for tool in ("memory_check_change", "memory_status")]
+        assert not any("We build" in said for said in (*await answers(), *others))
+
+    converse(repo, talk)
+
+
 def test_agents_only_propose_and_nothing_unapproved_runs(repo, home):
     command = f"touch {home}/ran"
     evidence = [f"STATIC_CHECK:{command}", f"TEST_RESULT:{command}"]
