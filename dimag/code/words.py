@@ -37,7 +37,8 @@ def uses(sources: SourceFiles, text: str, place: str = "") -> Iterator[tuple[str
     ways = [[_pattern(text, rb"\w", rb"\w|-\w" if "/" in text else rb"\w")]]
     # A path is often put together, so it is enough that one file quotes each of its parts.
     pieces = [piece for piece in text.split("/") if piece not in ("", ".", "~")]
-    if len(pieces) > 1 and not re.fullmatch(r"\w.*\.[a-z]+", pieces[0]):  # That would be a host.
+    is_path = re.search(r"^[.~/]|\.\w+$|/.*/", text)  # Unlike `owner/name`.
+    if pieces[1:] and is_path and not re.fullmatch(r"\w.*\.[a-z]+", pieces[0]):  # Or a host.
         ways.append([_pattern(piece, _NO_EDGE, _NO_EDGE) for piece in pieces])
     for path in files_with(sources, text, place):
         for patterns in ways:

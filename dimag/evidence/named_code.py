@@ -80,7 +80,8 @@ class NamedCode(Target):
     def _answers(self, found: Defined, sources: SourceFiles) -> bool:
         """Whether it goes by the name that was said, or is inherited by the class that was."""
         if is_called(found.definition, self._said):
-            return True
+            # A key of some table does not stand in for a function or a type.
+            return found.definition.kind != "field" or "." in self._bare
         owner = self._said.rpartition(".")[0]
         for it in defined_in(
             sources, owner, sources.mentioning([owner], is_main_code), plainly=True

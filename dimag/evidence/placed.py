@@ -6,6 +6,9 @@ from dimag.evidence.protocol import EvidenceType, Prepared
 from dimag.model.evidence import HISTORY, Evidence, Outcome, Result
 from dimag.model.traits import SEPARATOR, split_place
 
+LOOSE = {"loose": True}
+"""The anchor of evidence that goes with other evidence for its place, and outlives that place."""
+
 
 def placed(place: str, rest: str) -> str:
     return f"{place}{SEPARATOR}{rest}" if place else rest
@@ -20,6 +23,12 @@ class PlacedEvidence(EvidenceType):
         place, rest = split_place(evidence.payload)
         moved = place and renames.renamed(place, context)
         return Prepared(placed(moved, rest)) if moved else None
+
+
+def place_now(place: str, evidence: Evidence, context: CheckContext) -> str:
+    if place and evidence.anchor.get("loose") is True and not context.snapshot.under(place):
+        return renames.renamed(place, context) or ""
+    return place
 
 
 def without_its_place(place: str, context: CheckContext) -> Outcome | None:

@@ -90,7 +90,7 @@ def _file_edits(repo: Repository, *walk: str) -> Iterator[FileEdit]:
             *sides, status = field.split()
             mode, blob = sides[len(sides) // 2 - 1], sides[-1]
             yield FileEdit(commit, next(fields), None if "D" in status else Entry(mode, Oid(blob)))
-        else:
+        elif field.strip():  # An empty field follows the id of a merge.
             commit = Oid(field.strip())
 
 

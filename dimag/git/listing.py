@@ -13,14 +13,10 @@ def is_ignored(git: Git, path: str) -> bool:
     return git.maybe("check-ignore", "--quiet", "--", path) is not None
 
 
-def ignoring_rule(git: Git, path: str) -> tuple[str, str] | None:
-    """The file and the pattern that cover a path, tracked or not. A folder's ends in a slash."""
+def would_be_ignored(git: Git, path: str) -> bool:
+    """Whether a rule covers the path, tracked or not. A folder's path ends in a slash."""
     asked = os.fsencode(f"{path}\0")
-    answer = git.attempt("check-ignore", "--no-index", "-v", "-z", "--stdin", stdin=asked)
-    if answer.returncode:
-        return None
-    file, _, pattern, *_ = map(os.fsdecode, answer.stdout.split(b"\0"))
-    return None if pattern.startswith("!") else (file, pattern)
+    return not git.attempt("check-ignore", "--no-index", "-z", "--stdin", stdin=asked).returncode
 
 
 def may_have_new_files(git: Git, folder: str) -> bool:

@@ -28,6 +28,7 @@ from dimag.markdown.files import Source
 from dimag.markdown.rule import Rule
 from dimag.model.errors import DimError
 from dimag.model.evidence import Evidence, Finding, Outcome, Result
+from dimag.model.text import only_if
 from dimag.model.values import Oid, short
 
 
@@ -103,7 +104,7 @@ class Analyser:
                 then.topic is Topic.PATH
                 and not stale.moved_to
                 and paths.is_outside_git(
-                    then.files[0], self._today, self._context_at(commit) if commit else None
+                    then.files[0], self._today, may_be_output=detail.may_be_output
                 )
             )
             return None if is_output else stale._replace(baseline=commit)
@@ -225,6 +226,8 @@ def _message(judged: Judged, drift: _Drift, commit: Commit | None) -> str:
         return f"{text} was deleted in {who}" if who else f"{text} is gone"
     is_named = judged.topic is Topic.VALUE and judged.name
     subject = f"{judged.name.rpartition('.')[2]} = {text}" if is_named else text
+    if judged.topic is Topic.FEATURE and not drift.outcome.detail.endswith(text.lower()):
+        return f"no source file is named for {text}" + only_if(who, f", since {who}")
     if judged.topic in (Topic.VERSION, Topic.VALUE) and finding.found and not _is_a_move(finding):
         said = f"has said {finding.found} since {who}" if who else f"now says {finding.found}"
         return f"{subject}: {finding.path} {said}"

@@ -21,6 +21,7 @@ class Topic(StrEnum):
     VALUE = "value"
     MEMBER = "member"
     COUNT = "count"
+    FEATURE = "feature"
     MEMORY = "memory"
     """No detail, but evidence that someone added to the line's memory."""
 
@@ -52,6 +53,9 @@ class Lack(NamedTuple):
 
 
 class Detail(ABC):
+    may_be_output = False
+    """Its sentence is about making things."""
+
     def __init__(self, text: str, *with_it: str) -> None:
         self.text = text
         """As it is written."""

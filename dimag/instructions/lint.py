@@ -117,9 +117,10 @@ def _once_each(file: str, wrong: list[Judged]) -> Iterator[LintFinding]:
 
 def _grounds(judged: Judged) -> list[str]:
     """The paths that a detail is placed in, or the task that it is a step of."""
-    if not (piece := judged.evidence) or judged.topic == "path":
+    if not (piece := judged.evidence):
         return []
-    return [*piece.traits.reads(piece.payload), piece.payload.rpartition(" ~ ")[0]]
+    grounds = [*piece.traits.reads(piece.payload), piece.payload.rpartition(" ~ ")[0]]
+    return [it for it in grounds if it != piece.payload]
 
 
 def _notes(found: Sequence[Analysis], session: Session) -> Iterator[str]:

@@ -3,11 +3,9 @@
 import re
 from typing import NamedTuple
 
-from dimag.markdown import prose
+from dimag.markdown.ignoring import ignored_lines
 from dimag.markdown.rule import Lines
 
-_IGNORE = re.compile(r"<!--\s*dim:\s*ignore\s*-->", re.I)
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})")
 _GAP = r"(?:[\s*_`>|]|\\\n|[\"'])+"
 
 
@@ -21,7 +19,7 @@ class Spot(NamedTuple):
 class Locator:
     def __init__(self, text: str) -> None:
         self._lines = text.split("\n")
-        self._ignored = _ignored(self._lines) if "dim:" in text.lower() else set()
+        self._ignored = ignored_lines(self._lines) if "dim:" in text.lower() else set()
 
     def spots(self, text: str, lines: Lines) -> list[Spot]:
         """Each place within the lines that has the text, unless it is silenced."""
@@ -43,20 +41,3 @@ class Locator:
 
     def is_ignored(self, line: int) -> bool:
         return line in self._ignored
-
-
-def _ignored(lines: list[str]) -> set[int]:
-    """A mark silences its own line or, where it stands alone, the block that follows."""
-    ignored, fence, is_silencing, has_begun = set(), "", False, False
-    for number, line in enumerate(lines, 1):
-        if not fence and _IGNORE.fullmatch(line.strip()):
-            is_silencing, has_begun = True, False
-            continue
-        if opening := _FENCE.match(line):
-            fence = "" if fence and opening[1].startswith(fence) else fence or opening[1]
-        if not (line.strip() or fence):
-            is_silencing &= not has_begun
-        elif is_silencing or _IGNORE.search(prose.without_spans(line)):
-            ignored.add(number)
-            has_begun = True
-    return ignored

@@ -114,7 +114,7 @@ class Sentence:
         for span in prose.SPAN.finditer(self.text) if self.is_prose else ():
             is_subject = span.start() == 0 and self.bare.startswith((":", " - ", " — "), span.end())
             is_named = is_subject or _FOLDER_NOUN.match(self.bare, span.end())
-            is_folder = bool(is_named and re.fullmatch(r"[a-z][a-z\d-]*", span[2]))
+            is_folder = bool(is_named and re.fullmatch(r"/?[a-z][a-z\d-]*", span[2]))
             marking = Marking.PLACE if is_folder else Marking.SPAN
             found.append(
                 Mention(span[2].strip(), marking, "", is_tentative or is_folder, span.start())

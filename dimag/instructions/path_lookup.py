@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dimag.instructions.mentions import Marking, Mention
 from dimag.instructions.setting import Setting
-from dimag.model.file_roles import is_vendored
+from dimag.model.file_roles import is_sideline, is_vendored
 from dimag.model.paths import ROOT, fixed_part, is_glob, is_inside, is_under, matcher
 
 _WITHIN = re.compile(r"(?:::.*|#.*|:L?\d+(?:[-:]L?\d+)?|(?<=\.\w\w):\w+(?:\(\))?|(?<=/)\.\.\.)$")
@@ -59,7 +59,7 @@ class Listing:
 
     def meant(self, mention: Mention, setting: Setting) -> Meant | None:
         if not (written := as_path(mention.text)):
-            return None
+            return self._folder(mention, setting)
         places, is_plain_word = (
             places_of(written, mention, setting),
             not re.search(r"[/.]", written),
@@ -79,6 +79,14 @@ class Listing:
             return None
         found = only(self.ending_in(tail), setting)
         return Meant(found, is_certain=False, ending=tail) if found else None
+
+    def _folder(self, mention: Mention, setting: Setting) -> Meant | None:
+        """In a list of a package's parts, `/sync` is a folder, unless it is a command."""
+        if mention.marking is not Marking.PLACE or not re.fullmatch(r"/[\w-]+", mention.text):
+            return None
+        name = mention.text[1:]
+        found = only([it for it in self.ending_in(name) if it not in self.files], setting)
+        return Meant(found, is_certain=False, ending=name) if found else None
 
     def _module(self, written: str, setting: Setting) -> str | None:
         """The file or package of a dotted Python module."""
@@ -135,5 +143,6 @@ def only(paths: list[str], setting: Setting) -> str | None:
     """The one path, or the one within the nearest folder that has any."""
     for folder in (*setting.leading, *setting.homes):
         if inside := [path for path in paths if is_under(path, folder)]:
-            return inside[0] if len(inside) == 1 else None
+            main = [path for path in inside if not is_sideline(f"{path}/")] or inside
+            return main[0] if len(main) == 1 else None
     return None

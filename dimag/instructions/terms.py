@@ -17,6 +17,7 @@ COMMON = frozenset(
     service session settings shared shell source sql storage store stream string style sync system
     task template term test testing tests text time toml tool tools type types ui url user util
     utils uuid validation version watch web workspace xml yaml zip
+    component constant controller handler helper interface internal manager
     """.split()
 )
 """Packages and folders go by these too, but a sentence that has one seldom means those."""

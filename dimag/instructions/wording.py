@@ -38,7 +38,8 @@ _NEGATION = re.compile(
 )
 _TURN = re.compile(r"[;→—]| - |\b(?:but|use|prefer)\b(?<!n't use)(?<!not use)(?<!never use)", re.I)
 _CREATION = re.compile(
-    r"(?i)\b(?:creat|generat|add|writ|sav|output|produc|cop[yi]|optional|if\b|new\b)"
+    r"(?i)\b(?:creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|add(?:ing)?|writ(?:es?|ten|ing)|sav(?:e[sd]?|ing)"
+    r"|outputs?|produc(?:e[sd]?|ing)|cop(?:y|ies|ied)|buil[dt]s?|lands?|optional(?:ly)?|if|new)\b"
 )
 _ASIDE_TITLE = re.compile(
     r"(?i)\b(?:removed|deleted|deprecated|obsolete|retired|no longer|planned|roadmap|future"

@@ -82,7 +82,7 @@ def _key(text: str) -> str:
 def _cut(source: Source) -> Iterator[Json]:
     from dimag.markdown import claims
     from dimag.markdown.cutting import rules_in
-    from dimag.presence.ignoring import ignored_lines
+    from dimag.markdown.ignoring import ignored_lines
 
     lines, rules = source.text.split("\n"), rules_in(source)
     ignored = ignored_lines(lines)

@@ -1,6 +1,7 @@
 """DEFINES: a name is defined in that very place, and takes those arguments."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from dimag.code import languages
@@ -9,7 +10,7 @@ from dimag.code.parameters import Parameters, parameters_of
 from dimag.code.source_files import SourceFiles, dotted, is_called, last_word
 from dimag.code.trail import new_name
 from dimag.evidence.context import CheckContext
-from dimag.evidence.placed import PlacedEvidence, without_its_place
+from dimag.evidence.placed import PlacedEvidence, place_now, placed, without_its_place
 from dimag.evidence.protocol import Prepared
 from dimag.model.errors import FormatError, UnreadableError
 from dimag.model.evidence import HISTORY, Evidence, Finding, Input, Outcome, Result
@@ -57,6 +58,9 @@ class Defines(PlacedEvidence):
 
     def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
         wanted, sources = Signature.parse(evidence.payload), context.sources
+        if (place := place_now(wanted.place, evidence, context)) != wanted.place:
+            moved = replace(evidence, payload=placed(place, split_place(evidence.payload)[1]))
+            return self.check(moved, context)._replace(inputs=HISTORY)
         if gone := without_its_place(wanted.place, context):
             return gone
         found = _definitions(wanted.name, wanted.place, sources)

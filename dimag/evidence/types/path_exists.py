@@ -4,7 +4,7 @@ from dimag.evidence import renames, user_paths
 from dimag.evidence.context import CheckContext
 from dimag.evidence.protocol import EvidenceType, Prepared
 from dimag.model.evidence import HISTORY, Evidence, Input, Outcome, Result
-from dimag.model.file_roles import is_vendored
+from dimag.model.file_roles import is_sideline, is_vendored
 from dimag.model.paths import ROOT, is_inside
 from dimag.model.text import count
 
@@ -22,7 +22,7 @@ class PathExists(EvidenceType):
         gone = renames.missing(glob, context)
         # A line that gives only the end of a path does not say where it is.
         said = evidence.anchor.get("said")
-        if isinstance(said, str) and is_inside(said) and (place := _ending_in(said, context)):
+        if isinstance(said, str) and is_inside(said) and (place := _ending_in(said, glob, context)):
             moved = (gone._replace(found=place, replacement=place),)
             detail = f"{glob} moved to {place}"
             return Outcome(Result.PASS, detail, inputs=HISTORY, moved=True, findings=moved)
@@ -33,9 +33,10 @@ class PathExists(EvidenceType):
         return Prepared(place, evidence.anchor) if place else None
 
 
-def _ending_in(tail: str, context: CheckContext) -> str | None:
+def _ending_in(tail: str, old: str, context: CheckContext) -> str | None:
+    is_left_out = is_vendored if is_sideline(f"{old}/") or is_sideline(old) else is_sideline
     for path in context.snapshot.under(ROOT):
-        if (at := f"/{path}/".find(f"/{tail}/")) >= 0 and not is_vendored(path):
+        if (at := f"/{path}/".find(f"/{tail}/")) >= 0 and not is_left_out(path):
             return path[: at + len(tail)]
     return None
 

@@ -7,6 +7,7 @@ from dimag.instructions.details import (
     commands,
     counts,
     dependencies,
+    features,
     members,
     mentioned,
     signatures,
@@ -17,7 +18,18 @@ from dimag.instructions.details import (
 from dimag.instructions.mentions import Sentence
 
 # Where two are about the same words, the earlier one speaks for both.
-_SORTS = (mentioned, signatures, tasks, commands, versions, dependencies, counts, values, members)
+_SORTS = (
+    mentioned,
+    signatures,
+    tasks,
+    commands,
+    versions,
+    dependencies,
+    counts,
+    values,
+    members,
+    features,
+)
 
 
 def details_in(sentence: Sentence) -> Iterator[Detail]:

@@ -1,6 +1,5 @@
-"""The members of a list: of a folder, of a constant, or of whatever the code supports."""
+"""The members of a list: of a folder, of a constant, or of a file of settings."""
 
-import posixpath
 import re
 from collections.abc import Collection, Iterator
 from functools import partial
@@ -13,8 +12,7 @@ from dimag.instructions.mentions import Sentence
 from dimag.instructions.reading import Reading
 from dimag.instructions.terms import COMMON, terms_in
 from dimag.model.evidence import Evidence, Finding
-from dimag.model.file_roles import is_sideline
-from dimag.model.paths import ROOT, is_glob
+from dimag.model.paths import is_glob
 
 _ONLY = re.compile(r"(?i)\b(?:only|exactly)\b")
 _ITEM = re.compile(r"""["']?([\w.-]+)["']?""")
@@ -31,10 +29,6 @@ def find(sentence: Sentence) -> Iterator[Detail]:
         )
         for closing in filter(None, (_ONLY.search(sentence.bare), next(sizes, None))):
             yield WholeList(sentence.text[closing.start() : closing.end()], items, sentence)
-    for term in terms:
-        is_name = term.text.lower() not in COMMON and len(term.text) > 3
-        if is_name and (term.is_listed or re.search("[a-z][A-Z]", term.text)):
-            yield ProperName(term.text)
 
 
 class Member(Detail):
@@ -104,20 +98,6 @@ class WholeList(Detail):
         return None
 
 
-class ProperName(Detail):
-    """A product that the code names, such as one of the editors that it supports."""
-
-    def reference(self, reading: Reading) -> Reference | None:
-        word = self.text.lower()
-        found = words.in_use(word, self.text, Topic.MEMBER, reading) if word.isalnum() else None
-        if not found or re.search("[a-z][A-Z]", self.text):
-            return found
-        # An ordinary word in a message is not enough: a file or a quoted key has to go by it.
-        sources, quoted = reading.context.sources, re.compile(rb"""["'.]%b["'/]""" % word.encode())
-        is_key = any(quoted.search(sources.source(path)) for path in found.files)
-        return found if is_key or word in _file_stems(reading) else None
-
-
 def _lists(
     sentence: Sentence, items: Collection[str], reading: Reading
 ) -> Iterator[tuple[str, str, tuple[str, ...]]]:
@@ -136,11 +116,3 @@ def _stems(folder: str, reading: Reading) -> dict[str, str]:
     below = (path.removeprefix(f"{folder}/") for path in reading.context.snapshot.under(folder))
     stems = (re.split(r"[/.]", name)[0] for name in below)
     return {stem.lower(): stem for stem in stems if re.fullmatch(r"[\w-]+", stem)}
-
-
-def _file_stems(reading: Reading) -> set[str]:
-    def list_them() -> set[str]:
-        paths = (it for it in reading.context.snapshot.under(ROOT) if not is_sideline(it))
-        return {posixpath.basename(path).partition(".")[0].lower() for path in paths}
-
-    return reading.context.shared("file stems", list_them)

@@ -26,7 +26,7 @@ class Mentioned(Detail):
     def __init__(self, mention: Mention, sentence: Sentence) -> None:
         super().__init__(mention.text)
         self._mention = mention
-        self._sentence = sentence
+        self.may_be_output = mention.is_tentative
         self._is_span = any(mention is it for it in sentence.spans)
         is_variable = (
             mention.marking is Marking.NAME
@@ -85,9 +85,7 @@ class Mentioned(Detail):
             return None
         full = found.definition.name
         # A common word has namesakes everywhere, so it keeps the class that the line gives it.
-        is_member = bool(name.qualifiers and found.owners) and not name_lookup.COMPOUND.search(
-            name.last
-        )
+        is_member = not name_lookup.COMPOUND.search(name.last)
         said = ".".join([*found.owners[-1:] * is_member, name.last])
         piece = Evidence("SYMBOL", f"{found.path}::{full}", self.text, {"said": said})
         return Reference(Topic.SYMBOL, piece, (found.path,), full)

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from dimag.evidence import renames
 from dimag.evidence.context import CheckContext
 from dimag.git import changes
-from dimag.git.listing import ignoring_rule
+from dimag.git.listing import would_be_ignored
 from dimag.instructions import path_lookup
 from dimag.instructions.detail import Lack, Reference, Topic
 from dimag.instructions.mentions import Marking, Mention
@@ -66,20 +66,14 @@ def lack(mention: Mention, reading: Reading) -> Lack | None:
     return _never_there(written, places, reading)
 
 
-def is_outside_git(path: str, context: CheckContext, then: CheckContext | None = None) -> bool:
-    """Output that was once committed is still meant to be there, and so is a submodule's file.
-
-    A rule that covered the path even `then`, while it was tracked, was meant for other files.
-    """
+def is_outside_git(path: str, context: CheckContext, *, may_be_output: bool = True) -> bool:
+    """Output that was once committed is still meant to be there, and so is a submodule's file."""
     repo = context.repo
     if os.path.isfile(repo.root / path) or context.snapshot.submodule_above(path):
         return True
-    if not (rule := ignoring_rule(repo.git, path if EXTENSION.search(path) else f"{path}/")):
-        return False
-    file, pattern = rule
-    if not (then and is_glob(pattern) and then.sources.has(file)):
-        return True
-    return os.fsencode(pattern) not in then.sources.source(file).split()
+    return may_be_output and would_be_ignored(
+        repo.git, path if EXTENSION.search(path) else f"{path}/"
+    )
 
 
 def respelled(mention: Mention, old: str, new: str, reading: Reading) -> str | None:

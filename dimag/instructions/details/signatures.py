@@ -8,7 +8,7 @@ from dimag.code.languages import family_of
 from dimag.code.lookup import Defined
 from dimag.code.parameters import parameters_of, split_arguments
 from dimag.code.source_files import is_called
-from dimag.evidence.placed import placed
+from dimag.evidence.placed import LOOSE, placed
 from dimag.evidence.types.defines import UNNAMED
 from dimag.instructions import name_lookup
 from dimag.instructions.detail import Detail, Reference, Topic
@@ -24,7 +24,7 @@ _CALL = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*(?=\([^)])")
 _KEYWORD = re.compile(r"(\w+) ?=(?![=>])")
 _DECLARED = re.compile(r"([A-Za-z_]\w*)\??(?: ?:.*| [\w*.\[\]]+)?")
 # Between a name and the file that it is in, or a file and what it has.
-_IS_IN = re.compile(r"(?: [\w-]+){0,4}? (?:in|inside|at|from)(?: the)? | ?\((?:in |see )?")
+_IS_IN = re.compile(r"(?: [\w-]+){0,4}? (?:in|inside|at|from)(?: the| both)? | ?\((?:in |see )?")
 _HAS = re.compile(
     r" (?:has|defines|exports|contains|holds|declares|lists|provides|sets)\b[^;]{0,60}"
 )
@@ -68,7 +68,9 @@ class Placed(Detail):
                 name_lookup.candidates_in(name, place, reading.context) if name and may_hold else []
             )
             if name and here:
-                piece = Evidence("DEFINES", placed(place, _spelled(name, here[0])), self.text)
+                piece = Evidence(
+                    "DEFINES", placed(place, _spelled(name, here[0])), self.text, LOOSE
+                )
                 return Reference(Topic.SYMBOL, piece, (here[0].path,), is_certain=is_nearest)
             is_said_of_it = is_linked or (mention.at == 0 and not family_of(place))
             if is_file and is_said_of_it and not reading.listing.meant(self._span, reading.setting):
@@ -101,9 +103,11 @@ class Called(Detail):
         overloads = parameters_of(found, reading.context.sources) if found else []
         if not (found and overloads and self._arguments):
             return None
-        arguments = ", ".join(self._named(overloads[0].names))
-        piece = Evidence("DEFINES", f"{_spelled(name, found)}({arguments})", self.text)
-        return Reference(Topic.SYMBOL, piece, (found.path,)) if reading.holds(piece) else None
+        named = self._named(overloads[0].names)
+        piece = Evidence("DEFINES", f"{_spelled(name, found)}({', '.join(named)})", self.text)
+        # An argument that is not a parameter today may have been one.
+        reference = Reference(Topic.SYMBOL, piece, (found.path,), is_certain=UNNAMED not in named)
+        return reference if reading.holds(piece) else None
 
     def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:
         return None

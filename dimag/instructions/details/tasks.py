@@ -44,11 +44,15 @@ def _steps(sentence: Sentence) -> Iterator[Detail]:
     if len(commands) != 1 or not sentence.is_prose:
         return
     (command,) = commands
-    if not sentence.on and (command.at or not _DESCRIBES.match(sentence.bare)):
+    if not sentence.on and not _DESCRIBES.match(sentence.bare, command.at):
         return
     for invocation in invocations(command.words)[-1:]:
         for term in terms_in(sentence) if not invocation.is_manager else ():
-            if " " not in term.text and term.text.lower() not in invocation.name:
+            if (
+                term.at >= command.at
+                and " " not in term.text
+                and term.text.lower() not in invocation.name
+            ):
                 yield TaskStep(term, TaskCall(command, invocation))
 
 

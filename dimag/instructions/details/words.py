@@ -15,8 +15,9 @@ _SHAPES = re.compile(
     r"|(?:export )?\$?\{?(?P<key>[A-Za-z_][\w.-]*)\}?(?:=\S*|: .*)"
     r"|[$@]?\{?(?:[A-Za-z_]\w*(?:\.|::))*(?P<name>[A-Za-z_]\w*)\}?!?\(.*\)"
     r"|\$\{?(?P<variable>[A-Za-z_]\w*)\}?"
-    r"|(?:\./)?(?P<word>[\w./~@:-]+)"
+    r"|</?(?P<tag>[A-Z]\w+) ?/?>|(?:\./)?(?P<word>[\w./~@:-]+)"
 )
+_A_STYLE = re.compile(r"(?i)(?:snake|camel|pascal|kebab|upper|lower|title)[_-]?case$")
 _MAX_FILES = 30
 _SHORTEST = 4
 
@@ -28,7 +29,8 @@ def word_in(span: str) -> str | None:
     if re.fullmatch(r"[a-z_]\w*(?:\.[a-z_]\w*)+", word) and "_" in word.rpartition(".")[2]:
         word = word.rpartition(".")[2]  # A key within a table, or an attribute.
     is_telling = len(word) >= _SHORTEST and re.search("[A-Za-z]{2}", word) and word[0] != "-"
-    return word if is_telling and not MADE_UP.search(word) and "://" not in word else None
+    is_about_words = MADE_UP.search(word) or _A_STYLE.search(word)
+    return word if is_telling and not is_about_words and "://" not in word else None
 
 
 def reference(span: str, reading: Reading, place: str = "") -> Reference | None:

@@ -1,0 +1,113 @@
+"""What the project is said to have or support, in words that its code also goes by."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from dimag.code.lookup import is_main_code
+from dimag.code.words import is_other_code
+from dimag.instructions.detail import Detail, Reference, Topic
+from dimag.instructions.details import words
+from dimag.instructions.mentions import Sentence
+from dimag.instructions.reading import Reading
+from dimag.instructions.terms import COMMON, terms_in
+from dimag.model.evidence import Evidence, Finding
+from dimag.model.file_roles import is_sideline
+from dimag.model.paths import ROOT
+
+_PLAIN_WORD = re.compile(r"(?<![\w/.@-])[A-Za-z]{5,}(?<!ing)(?![\w-]|\.\w)", re.ASCII)
+_A_SUBSYSTEM = 5
+"""So many source files by one word are a feature, and not a way to arrange the code."""
+
+
+def find(sentence: Sentence) -> Iterator[Detail]:
+    named = set()
+    for term in terms_in(sentence):
+        if " " in term.text:
+            yield SettingInWords(term.text)
+        elif term.text.lower() not in COMMON and words.word_in(term.text):
+            if term.is_listed or re.search("[a-z][A-Z]", term.text):
+                named.add(term.at)
+                yield ProperName(term.text)
+    for word in _PLAIN_WORD.finditer(sentence.bare):
+        if not _is_ordinary(word[0].lower()) and sentence.affirms(word.start()):
+            yield Feature(word[0], is_named=word.start() in named)
+
+
+class ProperName(Detail):
+    """A product that the code names, such as one of the editors that it supports."""
+
+    def reference(self, reading: Reading) -> Reference | None:
+        word = self.text.lower()
+        found = words.in_use(word, self.text, Topic.MEMBER, reading) if word.isalnum() else None
+        if not found or re.search("[a-z][A-Z]", self.text):
+            return found
+        # An ordinary word in a message is not enough: a file or a quoted key has to go by it.
+        sources, quoted = reading.context.sources, re.compile(rb"""["'.]%b["'/]""" % word.encode())
+        is_key = any(quoted.search(sources.source(path)) for path in found.files)
+        return found if is_key or word in _stems(reading) else None
+
+
+class Feature(Detail):
+    """A plain word that modules are named for: "a daemon does the work"."""
+
+    def __init__(self, text: str, *, is_named: bool) -> None:
+        super().__init__(text)
+        self._is_named = is_named
+
+    def reference(self, reading: Reading) -> Reference | None:
+        word = self.text.lower()
+        modules = _modules(reading).get(word, [])
+        if len(modules) >= _A_SUBSYSTEM and word in _stems(reading):
+            name, suffix = (
+                f"[{word[0].upper()}{word[0]}]{word[1:]}",
+                posixpath.splitext(modules[0])[1],
+            )
+            piece = Evidence("PATH_EXISTS", f"**/{{*{name}*,*{name}*/**/*}}{suffix}", self.text)
+            return Reference(Topic.FEATURE, piece, tuple(modules[:_A_SUBSYSTEM]))
+        if modules and word in _stems(reading) and not self._is_named:
+            return words.in_use(word, self.text, Topic.FEATURE, reading)
+        return None
+
+    def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:
+        return None
+
+
+class SettingInWords(Detail):
+    """ "Durable Objects", where the file that the rule names has `durable_objects`."""
+
+    def reference(self, reading: Reading) -> Reference | None:
+        files = (it for it in reading.setting.nearby if it in reading.listing.files)
+        key = self.text.lower().replace(" ", "_")
+        found = (
+            words.in_use(key, self.text, Topic.MEMBER, reading, it)
+            for it in files
+            if is_other_code(it)
+        )
+        return next(filter(None, found), None)
+
+
+def _is_ordinary(word: str) -> bool:
+    return word in COMMON or word.removesuffix("s") in COMMON
+
+
+def _modules(reading: Reading) -> dict[str, list[str]]:
+    """The source files that have each word in their path."""
+
+    def list_them() -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in filter(is_main_code, reading.context.snapshot.under(ROOT)):
+            for word in set(re.findall("[A-Z]?[a-z]{4,}", path)):
+                found[word.lower()].append(path)
+        return found
+
+    return reading.context.shared("modules by word", list_them)
+
+
+def _stems(reading: Reading) -> set[str]:
+    def list_them() -> set[str]:
+        paths = (it for it in reading.context.snapshot.under(ROOT) if not is_sideline(it))
+        return {posixpath.basename(path).partition(".")[0].lower() for path in paths}
+
+    return reading.context.shared("file stems", list_them)
