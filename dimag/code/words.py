@@ -20,6 +20,10 @@ _NOT_CODE = re.compile(
     r"|(?:^|/)(?:locales?|i18n|migrations|\.changeset)/",
     re.I,
 )
+_A_PATH = re.compile(r"^[.~/]|\.\w+$|/.*/")  # Unlike `owner/name`.
+_A_HOST = re.compile(r"\w.*\.[a-z]+")
+_GIVEN_UP = re.compile(rb"(?i)legacy|deprecated|obsolete")
+_APART = 200
 _NO_EDGE = rb"""[^"'`/]"""
 
 
@@ -34,20 +38,26 @@ def uses(sources: SourceFiles, text: str, place: str = "") -> Iterator[tuple[str
 
     A word in lower case matches in any case. A file that is named counts whatever it is for.
     """
-    ways = [[_pattern(text, rb"\w", rb"\w|-\w" if "/" in text else rb"\w")]]
-    # A path is often put together, so it is enough that one file quotes each of its parts.
+    patterns = [_pattern(text, rb"\w", rb"\w|-\w" if "/" in text else rb"\w")]
     pieces = [piece for piece in text.split("/") if piece not in ("", ".", "~")]
-    is_path = re.search(r"^[.~/]|\.\w+$|/.*/", text)  # Unlike `owner/name`.
-    if pieces[1:] and is_path and not re.fullmatch(r"\w.*\.[a-z]+", pieces[0]):  # Or a host.
-        ways.append([_pattern(piece, _NO_EDGE, _NO_EDGE) for piece in pieces])
+    is_path = bool(pieces[1:] and _A_PATH.search(text) and not _A_HOST.fullmatch(pieces[0]))
+    if is_path:
+        patterns.append(_put_together(pieces))
     for path in files_with(sources, text, place):
-        for patterns in ways:
-            if all(pattern.search(sources.source(path)) for pattern in patterns):
-                code = without_comments(path, sources.source(path))
-                found = [pattern.search(code) for pattern in patterns]
-                if all(found) and found[-1]:
-                    yield path, code.count(b"\n", 0, found[-1].start()) + 1
+        if any(pattern.search(sources.source(path)) for pattern in patterns):
+            code = without_comments(path, sources.source(path))
+            for found in (it for pattern in patterns for it in pattern.finditer(code)):
+                start = code.rfind(b"\n", 0, found.start()) + 1
+                # A path that is given up lives on in the code that cleans up after it.
+                if not (is_path and _GIVEN_UP.search(code, start, found.end())):
+                    yield path, code.count(b"\n", 0, start) + 1
                     break
+
+
+def _put_together(pieces: list[str]) -> re.Pattern[bytes]:
+    """A path in parts, each in quotes or between slashes, within a few lines of each other."""
+    quoted = [_pattern(piece, _NO_EDGE, _NO_EDGE).pattern for piece in pieces]
+    return re.compile((rb"(?s:.{0,%d}?)" % _APART).join(quoted))
 
 
 def within_names(sources: SourceFiles, word: str, place: str = "") -> Iterator[tuple[str, int]]:

@@ -192,7 +192,9 @@ def _declaring(owners: Sequence[LinkedCommand], flag: str) -> list[str]:
 def _may_declare(file: FileDeclarations, word: str, *, has_moved: bool) -> bool:
     """A word that is declared under another command is expected in quotes, and proves little."""
     name = word.lstrip("-")
-    if squeezed(name) in file.unread or word in file.compared:
+    # A program that picks its command by hand does so where it starts.
+    is_start = any(it.role is CommandRole.PROGRAM for it in file.commands.values())
+    if squeezed(name) in file.unread or (word in file.compared and (is_start or not has_moved)):
         return True
     # Python and shell write a flag with its dashes, wherever they declare it.
     spellings = {word} if file.language in ("python", "shell") else {word, name}

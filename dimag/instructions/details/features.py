@@ -26,6 +26,8 @@ def find(sentence: Sentence) -> Iterator[Detail]:
     for term in terms_in(sentence):
         if " " in term.text:
             yield SettingInWords(term.text)
+            if term.is_listed:
+                yield ProperName(term.text)
         elif term.text.lower() not in COMMON and words.word_in(term.text):
             if term.is_listed or re.search("[a-z][A-Z]", term.text):
                 named.add(term.at)
@@ -39,7 +41,7 @@ class ProperName(Detail):
     """A product that the code names, such as one of the editors that it supports."""
 
     def reference(self, reading: Reading) -> Reference | None:
-        word = self.text.lower()
+        word = self.text.lower().replace(" ", "")
         found = words.in_use(word, self.text, Topic.MEMBER, reading) if word.isalnum() else None
         if not found or re.search("[a-z][A-Z]", self.text):
             return found
