@@ -36,7 +36,7 @@ def references(repo, text, name="AGENTS.md"):
     repo.write({name: text})
     report = repo.json("import", name)
     pieces = [piece for memory in report["proposed"] for piece in memory["evidence"]]
-    found = {piece["label"]: piece["payload"].partition(" :: ")[0] for piece in pieces}
+    found = {piece["label"]: piece["payload"] for piece in pieces}
     return found, {dead["text"]: dead["renamed_to"] for dead in report["dead"]}
 
 
@@ -50,7 +50,7 @@ def references(repo, text, name="AGENTS.md"):
         ("Snapshots are `snaps/*.snap`, code is `*.py`.", {"snaps/*.snap": "snaps/*.snap"}),
         ("Edit `run_loop.py`, not `twice.py`.", {"run_loop.py": "src/run_loop.py"}),
         ("Run `go test ./internal/old -run TestX`.", {"./internal/old": "internal/old"}),
-        ("Just make sure `make lint` passes.", {"make lint": "Makefile"}),
+        ("Just make sure `make lint` passes.", {"make lint": "make lint"}),
         (
             "Call `Server.tool()`, not `fmt.Errorf`.",
             {"Server.tool()": "src/server.py::Server.tool"},
@@ -59,11 +59,14 @@ def references(repo, text, name="AGENTS.md"):
         ("Try `make ghost`, `make MODE`, `npm run vite` or `task cmds`.", {}),
         (
             "Run `just ship x && task lint:fix`.",
-            {"just ship": "justfile", "task lint:fix": "Taskfile.yml"},
+            {"just ship": "just ship", "task lint:fix": "task lint:fix"},
         ),
-        ("Run `npm test` or `yarn dev`.", {"npm test": "package.json", "yarn dev": "package.json"}),
-        ("Run `pnpm --filter web serve`.", {"pnpm --filter web serve": "web/package.json"}),
-        ("```sh\ncd web\nnpm run serve\n```", {"web": "web", "npm run serve": "web/package.json"}),
+        ("Run `npm test` or `yarn dev`.", {"npm test": "npm test", "yarn dev": "yarn dev"}),
+        ("Run `pnpm --filter web serve`.", {"pnpm --filter web serve": "pnpm --filter web serve"}),
+        (
+            "```sh\ncd web\nnpm run serve\n```",
+            {"web": "web", "npm run serve": "web :: npm run serve"},
+        ),
         ("Read [the store](src/store.py#L3).", {"src/store.py#L3": "src/store.py"}),
         ("Sums are in src/money.py, and/or Node.js.", {"src/money.py": "src/money.py"}),
         ("Import `src.money` for sums.", {"src.money": "src/money.py"}),
@@ -112,9 +115,13 @@ def test_a_deleted_definition_and_target_are_dead(acme):
     assert [piece["result"] for piece in acme.verify()["evidence"]] == ["FAIL", "FAIL"]
 
 
-def test_without_the_code_extra_names_are_left_out_aloud(acme, monkeypatch):
+def test_without_the_code_extra_names_are_checked_as_words_aloud(acme, monkeypatch):
     monkeypatch.setattr("dimag.code.languages.is_available", lambda: False)
     acme.write({"AGENTS.md": "Call `Server.tool()` in `src/server.py`."})
     assert "`code` extra" in acme.dim("import").err
     acme.dim("review", "approve", "all")
-    assert [piece["type"] for piece in acme.verify()["evidence"]] == ["PATH_EXISTS"]
+    assert {(piece["type"], piece["payload"]) for piece in acme.verify()["evidence"]} == {
+        ("PATH_EXISTS", "src/server.py"),
+        ("USES", "tool"),
+        ("USES", "src/server.py :: tool"),
+    }
