@@ -128,3 +128,39 @@ def test_a_result_is_reused_until_a_file_that_matters_comes(repo):
 )
 def test_mistakes_are_refused(repo, typed, problem):
     assert problem in repo.dim("remember", "Claim", "-e", f"TASK:{typed}", code=1).err
+
+
+def test_a_step_passes_until_the_task_stops_running_it(repo):
+    repo.commit({"Makefile": f"check: lint\n\tmypy\n{LINT}"})
+    repo.remember("Claim", "TASK:make check ~ ruff")
+    assert repo.outcome() == ("PASS", "the target check in Makefile runs ruff")
+    repo.commit({"Makefile": f"check:\n\tmypy\n{LINT}"})
+    assert repo.outcome() == ("FAIL", "the target check in Makefile does not run ruff")
+    repo.commit({"Makefile": "check:\n\t./scripts/check.sh\n"})
+    detail = "the target check in Makefile does not name ruff, but what it calls may"
+    assert repo.outcome() == ("UNKNOWN", detail)
+
+
+@pytest.mark.parametrize(
+    ("command", "file", "content", "result"),
+    [
+        ("make check", "Makefile", f"check:\n\t$(MAKE) lint\n{LINT}", "PASS"),
+        ("make check", "Makefile", "check: a\na: check\n\tmypy\n", "FAIL"),
+        ("make check", "Makefile", "check:\n\ttruffle test\n", "FAIL"),
+        ("just check", "justfile", "check: lint\nlint:\n  ruff check\n", "PASS"),
+        ("npm test", "package.json", '{"scripts": {"test": "npm run a", "a": "ruff"}}', "PASS"),
+        ("npm test", "package.json", '{"scripts": {"test": "mypy", "lint": "ruff"}}', "FAIL"),
+    ],
+)
+def test_steps_are_followed_through_other_tasks(repo, command, file, content, result):
+    repo.commit({file: content})
+    repo.remember("Claim", f"TASK:{command} ~ ruff")
+    assert repo.result() == result
+
+
+def test_reanchoring_keeps_the_step(repo):
+    repo.commit({"Makefile": LINT})
+    memory = repo.remember("Claim", "TASK:make lint ~ ruff")
+    repo.commit({"Makefile": LINT.replace("lint", "style")})
+    repo.dim("update", memory, "--reanchor")
+    assert (payload(repo), repo.result()) == ("make style ~ ruff", "PASS")
