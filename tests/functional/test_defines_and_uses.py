@@ -49,6 +49,7 @@ def test_defines(repo, payload, result, detail):
         ("tax.go", "package shop\n\nfunc addTax(cents int, rate float64) int { return 0 }\n"),
         ("tax.ts", "export const addTax = (cents: number, rate?: number) => cents;\n"),
         ("tax.rs", "pub fn addTax(cents: u32, rate: f64) -> u32 { cents }\n"),
+        ("Tax.java", "class Tax {\n  int addTax(int cents, double rate) { return 0; }\n}\n"),
     ],
 )
 def test_a_lost_parameter_in_other_languages(repo, file, source):
