@@ -29,6 +29,7 @@ _OPENS = re.compile(r"(?:<.*>)?\(.*\{\s*\n")
 _WORDY = re.compile(rb"\w")
 _PERHAPS, _PLAINLY = 1, 2
 _LINE_START = 300
+_HEADING_LINES = 3
 
 
 class Defined(NamedTuple):
@@ -66,14 +67,25 @@ def defined_in(
         yield from _called(last, path, sources)
 
 
+def is_inherited(found: Defined, name: str, sources: SourceFiles) -> bool:
+    """Whether a member belongs to `Owner.member` by way of a class that the owner extends."""
+    owner = name.rpartition(".")[0].rpartition(".")[2]
+    if not (owner and found.owners):
+        return False
+    for it in defined_in(sources, owner, sources.mentioning([owner], is_main_code), plainly=True):
+        heading = " ".join(sources.lines(it.path)[it.definition.line - 1 :][:_HEADING_LINES])
+        if found.owners[-1] in re.findall(r"\w+", heading):
+            return True
+    return False
+
+
 def _called(last: str, path: str, sources: SourceFiles) -> list[Defined]:
-    outline = sources.outline(path)
     found = {
         it.name: Defined(path, it)
-        for it in outline.definitions
+        for it in sources.definitions(path)
         if it.name.rpartition(".")[2] == last and it.kind not in SECONDARY_KINDS
     }
-    return [] if outline.is_broken else list(found.values())
+    return list(found.values())
 
 
 def _look(word: str, path: str, sources: SourceFiles) -> int:

@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from bisect import bisect_left
+from functools import cached_property
 from typing import NamedTuple
 
 from dimag.code import directives, normalising, similarity
@@ -45,7 +46,7 @@ class ParsedFile:
         self._breaks = [match.start() for match in re.finditer(b"\n", source)]
         root = _parse(source, language)
         self._found = definitions_in(root, language.family)
-        definitions = [
+        self.definitions = [
             Definition(
                 it.name,
                 it.kind,
@@ -56,16 +57,21 @@ class ParsedFile:
             )
             for it in self._found
         ]
-        flaws = [
+        self._source = source
+        self._unread = [
             (self._line(node.start_byte), self._line(max(node.start_byte, node.end_byte - 1)))
             for node in _errors(root)
         ]
-        invalid = _invalid_python_line(source, flaws) if language.family == "python" else None
+
+    @cached_property
+    def outline(self) -> Outline:
+        source, flaws = self._source, self._unread
+        invalid = _invalid_python_line(source, flaws) if self._family == "python" else None
         flaws = [(invalid, invalid)] if invalid else flaws
         lines = source.split(b"\n") if flaws else []
         unread = lines if invalid else {line for a, b in flaws for line in lines[a - 1 : b]}
         words = {word.decode(errors="replace") for line in unread for word in _WORD.findall(line)}
-        self.outline = Outline(definitions, flaws, frozenset(words), bool(invalid))
+        return Outline(self.definitions, flaws, frozenset(words), bool(invalid))
 
     def fingerprint(self, name: str) -> Fingerprint:
         """Of all the definitions of a name, in their order."""

@@ -47,6 +47,7 @@ class _ByContent:
         self.sources = _Recent[bytes](_SOURCE_BYTES)
         self.trees = _Recent[ParsedFile](_PARSED_BYTES)
         self.outlines: dict[tuple[str, Language], Outline] = {}
+        self.definitions: dict[tuple[str, Language], list[Definition]] = {}
         self.fingerprints: dict[tuple[str, Language, str], Fingerprint] = {}
         self.words = WordIndex()
 
@@ -103,6 +104,12 @@ class SourceFiles:
         if (key := self._key(path)) not in self._kept.outlines:
             self._kept.outlines[key] = self._parsed(path).outline
         return self._kept.outlines[key]
+
+    def definitions(self, path: str) -> list[Definition]:
+        """Quicker than the outline, as it does not ask whether the file is valid."""
+        if (key := self._key(path)) not in self._kept.definitions:
+            self._kept.definitions[key] = self._parsed(path).definitions
+        return self._kept.definitions[key]
 
     def fingerprint(self, path: str, name: str) -> Fingerprint:
         if (key := (*self._key(path), name)) not in self._kept.fingerprints:

@@ -5,7 +5,7 @@ import re
 
 from dimag.code import anchors, languages, moves, similarity
 from dimag.code.definitions import SECONDARY_KINDS, Definition
-from dimag.code.lookup import Defined, defined_in, is_main_code, is_side_code
+from dimag.code.lookup import Defined, defined_in, is_inherited, is_main_code, is_side_code
 from dimag.code.moves import Candidate, Twins
 from dimag.code.parsing import Outline
 from dimag.code.source_files import SourceFiles, dotted, is_called, last_word
@@ -82,14 +82,7 @@ class NamedCode(Target):
         if is_called(found.definition, self._said):
             # A key of some table does not stand in for a function or a type.
             return found.definition.kind != "field" or "." in self._bare
-        owner = self._said.rpartition(".")[0]
-        for it in defined_in(
-            sources, owner, sources.mentioning([owner], is_main_code), plainly=True
-        ):
-            heading = " ".join(sources.lines(it.path)[it.definition.line - 1 :][:3])
-            if found.owners and found.owners[-1] in re.findall(r"\w+", heading):
-                return True
-        return False
+        return is_inherited(found, self._said, sources)
 
     def _follow(self, context: CheckContext) -> tuple[Candidate | None, tuple[Input, ...]]:
         """Where it went. History is asked only about a namesake that its code leaves in doubt."""

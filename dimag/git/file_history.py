@@ -19,12 +19,12 @@ def versions(repo: Repository, tip: Oid, path: str) -> dict[Oid, FileVersion]:
     """By commit, starting with the version that the tip has."""
     walk = ("--literal-pathspecs", "rev-list", "--parents", "--topo-order", tip, "--", path)
     rows = [[Oid(it) for it in row.split()] for row in repo.git.text(*walk).splitlines()]
-    blobs = blobs_at(repo, [(row[0], path) for row in rows])
-    pairs = zip(rows, blobs, strict=True)
-    return {commit: FileVersion(commit, blob, earlier) for (commit, *earlier), blob in pairs}
+    return {
+        commit: FileVersion(commit, blob_at(repo, commit, path), earlier)
+        for commit, *earlier in rows
+    }
 
 
-def blobs_at(repo: Repository, places: list[tuple[Oid, str]]) -> list[Oid | None]:
-    objects = repo.objects
-    entries = (trees.find(objects, trees.tree_of(objects, at), path) for at, path in places)
-    return [entry.oid if entry and entry.is_file else None for entry in entries]
+def blob_at(repo: Repository, commit: Oid, path: str) -> Oid | None:
+    entry = trees.find(repo.objects, trees.tree_of(repo.objects, commit), path)
+    return entry.oid if entry and entry.is_file else None

@@ -57,7 +57,7 @@ class ImportedRule(NamedTuple):
 
 
 def ready(pieces: Sequence[Evidence], context: CheckContext) -> list[Evidence]:
-    from dimag.instructions.analysing import anchored
+    from dimag.instructions.past import anchored
 
     return [ready for piece in pieces if (ready := anchored(piece, context))]
 

@@ -18,7 +18,10 @@ from dimag.store.database import Database, transaction
 
 FileProgress = Callable[[int, int, str], None]
 """Hears, as work on each file starts, how many are done, how many there are, and its path."""
-_SCHEMA = "CREATE TABLE analyses (path TEXT PRIMARY KEY, basis TEXT, data TEXT) WITHOUT ROWID"
+_SCHEMA = """
+CREATE TABLE analyses (path TEXT PRIMARY KEY, basis TEXT, data TEXT) WITHOUT ROWID;
+CREATE TABLE pasts (path TEXT PRIMARY KEY, basis TEXT, data TEXT) WITHOUT ROWID
+"""
 _READ_UP_TO = 1 << 20
 
 
@@ -45,13 +48,13 @@ def analyses(
             db.executemany("INSERT OR REPLACE INTO analyses VALUES (?, ?, ?)", rows)
 
     # A checkout that cannot be written to is only slower, so that is not worth a warning.
-    cache = Database(work_tree.repo.own_folder / "lint.sqlite", _SCHEMA, 1, lambda _: None)
+    cache = Database(work_tree.repo.own_folder / "lint.sqlite", _SCHEMA, 2, lambda _: None)
     with closing(cache):
         known, fresh = cache.use(read), dict[str, Analysis]()
         if due := [it for it in sources if ascii(it.path) not in known]:
             from dimag.instructions.analysing import Analyser
 
-            analyser = Analyser(today, due, work_tree.edits)
+            analyser = Analyser(today, due, work_tree.edits, cache)
             for number, source in enumerate(due):
                 if progress:
                     progress(number, len(due), source.path)

@@ -1,35 +1,34 @@
 """Judging each detail of a file: derive its evidence where it was written, and check that now."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
+from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 from dimag.code import languages
 from dimag.code.command_lines import MARKER_WORDS
 from dimag.code.word_index import WORD
-from dimag.evidence import named_code, registry
+from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
 from dimag.git import changes
 from dimag.git.ancestry import is_ancestor
 from dimag.git.changes import Commit
 from dimag.instructions import name_lookup
-from dimag.instructions.baseline import Baseline, Baselines
 from dimag.instructions.culprit import culprit
 from dimag.instructions.detail import Detail, Reference, Topic
 from dimag.instructions.details import details_in, paths
 from dimag.instructions.locating import Locator
 from dimag.instructions.mentions import sentences_of
+from dimag.instructions.past import Past, Written
 from dimag.instructions.reading import Reading
 from dimag.instructions.results import Analysis, Judged, Verdict
 from dimag.markdown.cutting import rules_in
 from dimag.markdown.files import Source
-from dimag.markdown.rule import Rule
-from dimag.model.errors import DimError
-from dimag.model.evidence import Evidence, Finding, Outcome, Result
+from dimag.model.evidence import Finding, Outcome, Result
 from dimag.model.text import only_if
-from dimag.model.values import Oid, short
+from dimag.model.values import short
+from dimag.store.database import Database
 
 
 class _Drift(NamedTuple):
@@ -39,11 +38,9 @@ class _Drift(NamedTuple):
 
 class Analyser:
     def __init__(
-        self, today: CheckContext, sources: Sequence[Source], edited: Iterable[str]
+        self, today: CheckContext, sources: Sequence[Source], edited: Iterable[str], cache: Database
     ) -> None:
-        self._today = today
-        self._baselines = Baselines(today.repo, edited)
-        self._contexts: dict[Oid, CheckContext] = {}
+        self._today, self._edited, self._cache = today, list(edited), cache
         words = {word for source in sources for word in WORD.findall(source.text)}
         today.sources.expect([*words, *MARKER_WORDS])
         self._undated = 0
@@ -51,7 +48,22 @@ class Analyser:
 
     def analyse(self, source: Source) -> Analysis:
         rules, locator, self._undated = rules_in(source), Locator(source.text), 0
-        details = {at: self._of_rule(rule, source, locator) for at, rule in enumerate(rules)}
+        past, numbers = Past(source, self._today, self._edited, self._cache), count()
+        details: dict[int, list[Judged]] = {at: [] for at in range(len(rules))}
+        for at, rule in enumerate(rules):
+            today = Reading(rule, source, self._today)
+            for sentence in sentences_of(rule):
+                for detail, number in zip(details_in(sentence), numbers, strict=False):
+                    if locator.silences(sentence.lines):
+                        continue
+                    written = partial(past.of, number, detail, sentence.text, today)
+                    judged = self._judge(detail, today, written)
+                    # A record's background tells of the code as it was.
+                    is_history = source.is_background(rule.headings)
+                    if judged and (judged.verdict is Verdict.HOLDS or not is_history):
+                        spots = locator.spots(detail.text, sentence.lines)
+                        details[at] += [judged._replace(spots=[*spots])] if spots else []
+        past.keep()
         self._blame(details)
         statements = sum(not rule.is_minor or bool(details[at]) for at, rule in enumerate(rules))
         spans = (span for rule in rules for it in sentences_of(rule) for span in it.spans)
@@ -64,25 +76,13 @@ class Analyser:
             statements, {at: it for at, it in details.items() if it}, self._undated, len(names)
         )
 
-    def _of_rule(self, rule: Rule, source: Source, locator: Locator) -> list[Judged]:
-        readings: dict[Oid | None, Reading] = {None: Reading(rule, source, self._today)}
-        found = []
-        for sentence in sentences_of(rule):
-            for detail in details_in(sentence):
-                judged = self._judge(detail, readings)
-                if judged and (spots := locator.spots(detail.text, sentence.lines)):
-                    # A record's background tells of the code as it was.
-                    if judged.verdict is Verdict.HOLDS or not source.is_background(rule.headings):
-                        found.append(judged._replace(spots=[*spots]))
-        return found
-
-    def _judge(self, detail: Detail, readings: dict[Oid | None, Reading]) -> Judged | None:
-        today = readings[None]
-        now = _reference(detail, today)
+    def _judge(
+        self, detail: Detail, today: Reading, written: Callable[[], Written]
+    ) -> Judged | None:
+        now = detail.borne_out(today)
         if now and now.is_certain:
             return _judged(Verdict.HOLDS, detail, now)
-        baseline, then = self._when_written(detail, readings)
-        commit = baseline and baseline.commit
+        commit, then = written()
         lack = (
             None
             if then or (now and now.topic not in (Topic.PATH, Topic.WORD))
@@ -119,43 +119,6 @@ class Analyser:
             )
         return _judged(Verdict.HOLDS, detail, now) if now else None
 
-    def _when_written(
-        self, detail: Detail, readings: dict[Oid | None, Reading]
-    ) -> tuple[Baseline | None, Reference | None]:
-        def reference_at(baseline: Baseline) -> Reference | None:
-            if (commit := baseline.commit) not in readings:
-                readings[commit] = readings[None].on(self._context_at(commit))
-            found = _reference(detail, readings[commit])
-            piece = found and anchored(found.evidence, readings[commit].context)
-            return found._replace(evidence=piece) if found and piece else None
-
-        source = readings[None].source
-        if not source.is_in_repository:
-            return None, None
-        baseline = self._baselines.of(detail.key, source.path)
-        baseline = baseline or self._baselines.moved_here(detail.key)
-        if not baseline:
-            return None, None
-        if found := reference_at(baseline):
-            return baseline, found
-        earlier = self._baselines.before_the_move(detail.key, baseline)
-        if earlier and (found := reference_at(earlier)):
-            return earlier, found
-        # It may have come true after it was written, by the time that the file was last edited.
-        latest = self._baselines.latest(source.path)
-        is_later = (
-            latest
-            and latest.commit != baseline.commit
-            and self._baselines.of(detail.key, source.path)
-        )
-        return earlier or baseline, reference_at(latest) if latest and is_later else None
-
-    def _context_at(self, commit: Oid) -> CheckContext:
-        today = self._today
-        if commit not in self._contexts:
-            self._contexts[commit] = today.about(today.at(commit))
-        return self._contexts[commit]
-
     def _stale(self, detail: Detail, then: Reference, outcome: Outcome, today: Reading) -> Judged:
         finding = next(iter(outcome.findings), Finding(""))
         self._drifts[id(then.evidence)] = _Drift(then, outcome)
@@ -185,30 +148,6 @@ class Analyser:
                         message=_message(it, drift, commit), commit=commit and commit.id
                     )
         self._drifts.clear()
-
-
-def anchored(piece: Evidence, context: CheckContext) -> Evidence | None:
-    """Ready to check and to store. A definition's anchor is dear, so it waits until now."""
-    if not piece.traits.is_anchored or "version" in piece.anchor:
-        return piece
-    path, _, name = piece.payload.partition("::")
-
-    def make() -> Evidence | None:
-        with suppress(DimError):
-            if context.sources.has(path):
-                _, anchor = named_code.anchor(path, name, context, piece.anchor.get("said", ""))
-                return Evidence(piece.type, piece.payload, None, anchor)
-        return None
-
-    found = context.shared(("anchored", piece.digest), make)
-    return found and replace(found, label=piece.label)
-
-
-def _reference(detail: Detail, reading: Reading) -> Reference | None:
-    try:
-        return detail.reference(reading)
-    except DimError:
-        return None  # What cannot be read bears nothing out.
 
 
 def _judged(verdict: Verdict, detail: Detail, reference: Reference) -> Judged:

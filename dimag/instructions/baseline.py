@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from dimag.git import changes, file_history, trees
 from dimag.git.file_history import FileVersion
-from dimag.git.repository import Repository
+from dimag.git.snapshot import Snapshot
 from dimag.markdown.files import is_for_agents, is_markdown
 from dimag.model.decoding import text_of
 from dimag.model.errors import FormatError, UnreadableError
@@ -17,6 +17,7 @@ from dimag.model.values import Oid
 _BLOCK_START = re.compile(r"\n(?=[ \t>]*(?:\n|[-*+|#] |\d+[.)] ))")
 _MARKUP = re.compile(r"[`*\\]|(?<!\w)_+(?=[^\W_])|(?<=[^\W_])_+(?!\w)|^[ \t]*>", re.M)
 _MAX_HOPS, _MAX_OTHER_FILES = 8, 20
+_MOST = 0.6
 
 
 class Baseline(NamedTuple):
@@ -25,10 +26,12 @@ class Baseline(NamedTuple):
     """The file that had it then."""
 
 
-class _Markdown(NamedTuple):
-    commit: Oid
+class _Loss(NamedTuple):
+    """What an edit took out of a Markdown file."""
+
+    before: Oid
     path: str
-    blob: Oid | None
+    lines: "Wording"
 
 
 class Wording:
@@ -37,7 +40,7 @@ class Wording:
     def __init__(self, text: str) -> None:
         self._blocks = [flattened(block) for block in _BLOCK_START.split(text)]
         self._whole = "\n".join(self._blocks)
-        self._words = set(re.findall(r"(?<![\w-])\w+", self._whole, re.ASCII))
+        self._words = frozenset[str]().union(*map(_words_in, self._blocks))
 
     def has(self, key: Sequence[str]) -> bool:
         """Whether one paragraph, item or row has all these words."""
@@ -50,9 +53,22 @@ class Wording:
             all(it.search(block) for it in patterns) for block in self._blocks
         )
 
+    def resembles(self, sentence: str) -> bool:
+        """Whether one of its blocks has most of the words of a sentence."""
+        words = set(_words_in(flattened(sentence)))
+        most = len(words) * _MOST
+        return any(len(words.intersection(_words_in(it))) >= most for it in self._blocks)
 
+
+# The versions of a file share most of their blocks.
+@lru_cache(maxsize=4096)
 def flattened(text: str) -> str:
     return " ".join(_MARKUP.sub("", text).split())
+
+
+@lru_cache(maxsize=4096)
+def _words_in(block: str) -> list[str]:
+    return re.findall(r"(?<![\w-])\w+", block, re.ASCII)
 
 
 @cache
@@ -64,13 +80,14 @@ def _whole_word(part: str) -> re.Pattern[str]:
 
 
 class Baselines:
-    def __init__(self, repo: Repository, edited: Iterable[str]) -> None:
+    def __init__(self, today: Snapshot, edited: Iterable[str]) -> None:
         """`edited` has the files that differ from HEAD."""
-        self._repo = repo
-        self._uncommitted = self._markdown(repo.head, edited)
+        self._repo = today.repo
+        self._today = today
+        self._edited = list(edited)
         self._versions: dict[tuple[Oid, str], dict[Oid, FileVersion]] = {}
-        self._wordings: dict[Oid | None, Wording] = {None: Wording("")}
-        self._changed: dict[Oid, list[_Markdown]] = {}
+        self._wordings: dict[Oid | None, Wording] = {}
+        self._losses: dict[Oid | None, list[_Loss]] = {}
 
     def of(self, key: Sequence[str], path: str) -> Baseline | None:
         """None if it is not committed yet."""
@@ -82,22 +99,27 @@ class Baselines:
         versions = self._versions_of(path, self._repo.head) if self._repo.head else {}
         return next((Baseline(commit, path) for commit in versions), None)
 
-    def before_the_move(self, key: Sequence[str], baseline: Baseline) -> Baseline | None:
+    def before_the_move(
+        self, key: Sequence[str], sentence: str, baseline: Baseline
+    ) -> Baseline | None:
         """Where it was written, if it only came here from another file, as by a rename."""
         found = None
         for _ in range(_MAX_HOPS):
-            if not (earlier := self._among(key, self._before(baseline.commit))):
+            if not (earlier := self._taken_out(key, sentence, baseline.commit)):
                 break
             found = baseline = earlier
         return found
 
-    def moved_here(self, key: Sequence[str]) -> Baseline | None:
+    def moved_here(self, key: Sequence[str], sentence: str) -> Baseline | None:
         """For an uncommitted line: where it was written, if that is another edited file."""
-        return self._among(key, self._uncommitted)
+        return self._taken_out(key, sentence, None)
 
-    def _among(self, key: Sequence[str], files: list[_Markdown]) -> Baseline | None:
-        having = (it for it in files if self._has(it.blob, key))
-        return next((self._first(key, it.path, it.commit) for it in having), None)
+    def _taken_out(self, key: Sequence[str], sentence: str, commit: Oid | None) -> Baseline | None:
+        if commit not in self._losses:
+            self._losses[commit] = self._lost_in(commit)
+        losses = self._losses[commit]
+        having = (it for it in losses if it.lines.has(key) and it.lines.resembles(sentence))
+        return next((self._first(key, it.path, it.before) for it in having), None)
 
     def _versions_of(self, path: str, tip: Oid) -> dict[Oid, FileVersion]:
         if (tip, path) not in self._versions:
@@ -115,26 +137,36 @@ class Baselines:
 
     def _has(self, blob: Oid | None, key: Sequence[str]) -> bool:
         if blob not in self._wordings:
-            assert blob
-            self._wordings[blob] = self._wordings[None]
-            with suppress(UnreadableError, FormatError):
-                self._wordings[blob] = Wording(text_of(self._repo.objects.read(blob), blob))
+            self._wordings[blob] = Wording(self._text(blob))
         return self._wordings[blob].has(key)
 
-    def _before(self, commit: Oid) -> list[_Markdown]:
-        """The Markdown files that a commit changed, as they were before it."""
-        if commit not in self._changed:
-            paths = changes.touched(self._repo, commit)
-            parent = trees.first_parent(self._repo.objects, commit) if paths else None
-            self._changed[commit] = self._markdown(parent, paths)
-        return self._changed[commit]
+    def _text(self, blob: Oid | None) -> str:
+        with suppress(UnreadableError, FormatError):
+            return text_of(self._repo.objects.read(blob), blob) if blob else ""
+        return ""
 
-    def _markdown(self, commit: Oid | None, paths: Iterable[str]) -> list[_Markdown]:
-        # The files for agents come first, since a commit may touch a whole manual too.
-        chosen = sorted(filter(is_markdown, paths), key=lambda it: not is_for_agents(it))[
-            :_MAX_OTHER_FILES
-        ]
-        if not commit:
+    def _lost_in(self, commit: Oid | None) -> list[_Loss]:
+        """In a commit, or with None in the edits that are not committed."""
+        repo = self._repo
+        paths = changes.touched(repo, commit) if commit else self._edited
+        parent = trees.first_parent(repo.objects, commit) if commit and paths else repo.head
+        if not parent:
             return []
-        blobs = file_history.blobs_at(self._repo, [(commit, path) for path in chosen])
-        return [_Markdown(commit, *it) for it in zip(chosen, blobs, strict=True)]
+        # The files for agents come first, since a commit may touch a whole manual too.
+        chosen = sorted(filter(is_markdown, paths), key=lambda it: not is_for_agents(it))
+        losses = []
+        for path in chosen[:_MAX_OTHER_FILES]:
+            before = self._text(file_history.blob_at(repo, parent, path))
+            after = (
+                self._text(file_history.blob_at(repo, commit, path)) if commit else self._now(path)
+            )
+            kept = set(_BLOCK_START.split(after))
+            lost = (block for block in _BLOCK_START.split(before) if block not in kept)
+            losses.append(_Loss(parent, path, Wording("\n\n".join(lost))))
+        return losses
+
+    def _now(self, path: str) -> str:
+        with suppress(UnreadableError, FormatError):
+            if entry := self._today.under(path).get(path):
+                return text_of(self._today.read(path, entry), path)
+        return ""

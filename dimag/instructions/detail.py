@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from dimag.instructions.reading import Reading
+from dimag.model.errors import DimError
 from dimag.model.evidence import Evidence, Finding
 from dimag.model.values import Oid
 
@@ -65,6 +66,12 @@ class Detail(ABC):
     @abstractmethod
     def reference(self, reading: Reading) -> Reference | None:
         """Evidence that passes on the code of a reading, if that code bears the detail out."""
+
+    def borne_out(self, reading: Reading) -> Reference | None:
+        try:
+            return self.reference(reading)
+        except DimError:
+            return None  # What cannot be read bears nothing out.
 
     def lack(self, reading: Reading) -> Lack | None:
         return None

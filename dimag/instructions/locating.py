@@ -39,5 +39,8 @@ class Locator:
         ]
         return [it for it in spots or [Spot(lines.first, 1, "")] if it.line not in self._ignored]
 
+    def silences(self, lines: Lines) -> bool:
+        return self._ignored.issuperset(range(lines.first, lines.last + 1))
+
     def is_ignored(self, line: int) -> bool:
         return line in self._ignored

@@ -25,6 +25,7 @@ class Reading:
         self._rule = rule
         self.source = source
         self.context = context
+        self._others: dict[CheckContext, Reading] = {}
 
     @cached_property
     def listing(self) -> Listing:
@@ -46,7 +47,9 @@ class Reading:
         return setting._replace(nearby=nearby, words=words)
 
     def on(self, context: CheckContext) -> "Reading":
-        return Reading(self._rule, self.source, context)
+        if context not in self._others:
+            self._others[context] = Reading(self._rule, self.source, context)
+        return self._others[context]
 
     def paths_in(self, sentence: Sentence) -> list[str]:
         """With the entry of a tree that it is a remark on."""

@@ -47,9 +47,7 @@ class Analysis(NamedTuple):
 
     def to_row(self) -> Json:
         def row(it: Judged) -> Json:
-            piece = it.evidence
-            written = piece and {name: getattr(piece, name) for name in piece.__slots__}
-            return it._asdict() | {"evidence": written}
+            return it._asdict() | {"evidence": it.evidence and evidence_row(it.evidence)}
 
         return self._asdict() | {
             "details": {at: [*map(row, it)] for at, it in self.details.items()}
@@ -63,6 +61,10 @@ class Analysis(NamedTuple):
 
         details = {int(at): [*map(judged, it)] for at, it in row["details"].items()}
         return cls(**row | {"details": details})
+
+
+def evidence_row(piece: Evidence) -> Json:
+    return {name: getattr(piece, name) for name in piece.__slots__}
 
 
 def lacking_a_parser(names: int) -> str:

@@ -1,6 +1,7 @@
 """The words of a sentence that read as the name of something, and not as ordinary language."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from dimag.instructions.mentions import Sentence
@@ -43,16 +44,13 @@ class Term(NamedTuple):
     """It is an item of a list, or the label that a line starts with."""
 
 
+@lru_cache(maxsize=1)
 def terms_in(sentence: Sentence) -> list[Term]:
     found, text = [], sentence.bare
     words = [it for it in _TERM.finditer(text) if sentence.affirms(it.start())]
     for word, following in zip(words, [*words[1:], None], strict=False):
         before, end = text[: word.start()], word.end()
-        is_label = not before.strip() and bool(_LABEL_END.match(text, end))
-        is_item = bool(
-            _LIST_BEFORE.search(before) or _CUE.search(before) or not before[-1:].isascii()
-        )
-        is_listed = is_label or (is_item and bool(_LIST_AFTER.match(text, end)))
+        is_listed = _is_listed(text, word.start(), end)
         is_capital = word[0][0].isupper() and bool(before.strip())
         is_odd = bool(re.search(r".[A-Z0-9.-]", word[0]))
         is_cued = bool(_LEADS_TO_A_TOOL.search(before)) or text.startswith("-", end)
@@ -63,5 +61,14 @@ def terms_in(sentence: Sentence) -> list[Term]:
             and text[end : following.start()] == " "
             and (word[0][0] + following[0][0]).isupper()
         ):
-            found.append(Term(text[word.start() : following.end()], word.start(), is_label))
+            start, end = word.start(), following.end()
+            found.append(Term(text[start:end], start, _is_listed(text, start, end)))
     return found
+
+
+def _is_listed(text: str, start: int, end: int) -> bool:
+    before = text[:start]
+    if not before.strip() and _LABEL_END.match(text, end):
+        return True
+    is_item = _LIST_BEFORE.search(before) or _CUE.search(before) or not before[-1:].isascii()
+    return bool(is_item and _LIST_AFTER.match(text, end))

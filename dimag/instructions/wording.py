@@ -1,6 +1,7 @@
 """What a text says of the things that it names: that they are gone, planned, banned or examples."""
 
 import re
+from functools import lru_cache
 
 _ABSENCE = re.compile(
     r"\b(?:removed|deleted|dropped|retired|renamed|moved|replaced|superseded|gone|formerly"
@@ -58,18 +59,24 @@ _BANNING_TITLE = re.compile(
 
 def is_aside(sentence: str, at: int) -> bool:
     """Whether what stands at an offset is called removed, planned or an example."""
-    example, succession = _EXAMPLE.search(sentence), _SUCCESSION.search(sentence)
+    example, succession = _search(_EXAMPLE, sentence), _search(_SUCCESSION, sentence)
     if example and example.end() <= at and not _is_closed(sentence, example.start(), at):
         return True
     if succession and 0 <= at - succession.end() < 20:
         return True
-    if _PLANNED.search(sentence) or _IS_AN_EXAMPLE.search(sentence):
+    if _search(_PLANNED, sentence) or _search(_IS_AN_EXAMPLE, sentence):
         return True
     return _is_called_gone(sentence, at)
 
 
+@lru_cache(maxsize=32)
+def _search(pattern: re.Pattern[str], sentence: str) -> re.Match[str] | None:
+    """Each word of a sentence asks the same."""
+    return pattern.search(sentence)
+
+
 def _is_called_gone(sentence: str, at: int) -> bool:
-    if not (said := _ABSENCE.search(sentence)) or _is_closed(sentence, said.start(), at):
+    if not (said := _search(_ABSENCE, sentence)) or _is_closed(sentence, said.start(), at):
         return False
     # In "`trash`: lists the notes that were deleted", it is the notes that are.
     if (label := _DESCRIBED.match(sentence)) and at < label.end(
@@ -82,7 +89,7 @@ def _is_called_gone(sentence: str, at: int) -> bool:
 
 def is_negated(sentence: str, at: int) -> bool:
     """Whether it is named as something to keep away from, so that its absence is no news."""
-    return any(
+    return _search(_NEGATION, sentence) is not None and any(
         not _TURN.search(sentence, word.end(), at) and not _is_closed(sentence, word.start(), at)
         for word in _NEGATION.finditer(sentence, 0, at)
     )

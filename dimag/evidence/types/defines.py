@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dimag.code import languages
-from dimag.code.lookup import Defined, defined_in, is_main_code, is_side_code
+from dimag.code.lookup import Defined, defined_in, is_inherited, is_main_code, is_side_code
 from dimag.code.parameters import Parameters, parameters_of
 from dimag.code.source_files import SourceFiles, dotted, is_called, last_word
 from dimag.code.trail import new_name
@@ -97,7 +97,9 @@ def _definitions(name: str, place: str, sources: SourceFiles) -> list[Defined]:
     else:
         kind = is_side_code if is_sideline(f"{place}/") else is_main_code
         files = [it for it in sources.mentioning([last], kind) if is_under(it, place or ROOT)]
-    return [it for it in defined_in(sources, last, files) if is_called(it.definition, name)]
+    found = list(defined_in(sources, last, files))
+    own = [it for it in found if is_called(it.definition, name)]
+    return own or [it for it in found if is_inherited(it, name, sources)]
 
 
 def _not_there(wanted: Signature, sources: SourceFiles) -> Outcome:

@@ -71,7 +71,7 @@ def _without_step(payload: str) -> tuple[str, str]:
 def _judge_step(search: TaskSearch, step: str) -> Outcome:
     steps, path = steps_of(search), search.task.path if search.task else search.home
     task = f"the {search.noun} {search.name} in {path}"
-    if has_step(steps, step):
+    if has_step(steps, step, search):
         return Outcome(Result.PASS, f"{task} runs {step}")
     if hands_over(steps):
         return Outcome(Result.UNKNOWN, f"{task} does not name {step}, but what it calls may")

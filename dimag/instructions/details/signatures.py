@@ -63,7 +63,7 @@ class Placed(Detail):
                 continue
             place, is_nearest = meant.path, mention is self._places[0]
             is_file, is_linked = place in reading.listing.files, self._is_linked(mention)
-            may_hold = is_file or is_linked or mention.at == 0
+            may_hold = (is_file and self._is_beside(mention)) or is_linked or mention.at == 0
             here = (
                 name_lookup.candidates_in(name, place, reading.context) if name and may_hold else []
             )
@@ -83,9 +83,15 @@ class Placed(Detail):
         )
 
     def _is_linked(self, place: Mention) -> bool:
+        return bool((_IS_IN if place.at > self._span.at else _HAS).fullmatch(self._between(place)))
+
+    def _is_beside(self, place: Mention) -> bool:
+        """In the same clause. Past a semicolon, the file is there for something else."""
+        return ";" not in self._between(place)
+
+    def _between(self, place: Mention) -> str:
         first, second = sorted((self._span, place), key=lambda it: it.at)
-        between = self._sentence.bare[first.end : second.at]
-        return bool((_IS_IN if second is place else _HAS).fullmatch(between))
+        return self._sentence.bare[first.end : second.at]
 
 
 class Called(Detail):

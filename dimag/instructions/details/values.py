@@ -41,6 +41,10 @@ _FILLER = frozenset(
 _GENERATED = re.compile(r"(?:^|/)\.github/workflows/|[.-]lock\.|schema|(?:^|/)(?:locales?|i18n)/")
 WHOLE = {"whole": True}
 """The anchor that keeps `db.port` from standing in for a `port` that is gone."""
+_TWO_MEMBERS = (
+    rb"""(?:[^\n]{0,80}?[\[({]|[ \t]*\r?\n)(?s:.{0,400}?)"""
+    rb"""(?<![\w.-])(?:%b)["']?\s*[,:\n](?s:.{0,400}?)(?<![\w.-])(?:%b)(?![\w.(-])"""
+)
 _NEAR = 45
 _MAX_FILES = 6
 
@@ -142,10 +146,11 @@ class NamedValue(_ValueDetail):
         ):
             return None
         said = self._reference(*found[0])
+        held = reading.last_held(said.evidence, said.files)
+        if not held and self.text.lower() in ("true", "false"):
+            return None  # A switch is there to be set the other way.
         message = f"{self._name} is {text} in {said.files[0]}, and not {self.text}"
-        return Lack(
-            Topic.VALUE, message, said, last_held=reading.last_held(said.evidence, said.files)
-        )
+        return Lack(Topic.VALUE, message, said, last_held=held)
 
 
 class DescribedValue(_ValueDetail):
@@ -195,14 +200,14 @@ class Port(DescribedValue):
 
 
 def called(name: str, reading: Reading, having: Sequence[str] = ()) -> list[tuple[str, Value]]:
-    """The constants and keys of that name, in the files that have one of `having` after it."""
+    """The constants and keys of that name. `having` is a value, or some members, to look for."""
     sources, last = reading.context.sources, name.rpartition(".")[2]
     word = max(WORD.findall(last), key=len, default="")
     key, wanted = re.escape(last.encode()), b"|".join(re.escape(it.encode()) for it in having)
-    gap = rb"[^\n]{0,80}?" if len(having) == 1 else rb"(?s:.{0,400}?)"
-    defining = re.compile(
-        rb"""%b(?<!\w%b)["']?[ \t]*(?:[\w\[\]]+ )?[:=]%b(?i:%b)""" % (key, key, gap, wanted)
-    )
+    value = rb"[^\n]{0,80}?(?i:%b)" % wanted
+    if len(having) > 1:
+        value = _TWO_MEMBERS % (wanted, wanted)
+    defining = re.compile(rb"""%b(?<!\w%b)["']?[ \t]*(?:[\w\[\]]+ )?[:=]%b""" % (key, key, value))
     mentioning = sources.mentioning([word], holds_values) if word else ()
     files = [path for path in mentioning if defining.search(sources.source(path))]
     if len(files) > _MAX_FILES:

@@ -24,8 +24,12 @@ def steps_of(search: TaskSearch) -> str:
     return " ".join(words)
 
 
-def has_step(steps: str, word: str) -> bool:
-    return bool(re.search(rf"(?i)(?<![a-z0-9]){re.escape(word)}(?![a-z0-9])", steps))
+def has_step(steps: str, word: str, search: TaskSearch) -> bool:
+    """`test-unit` is the step `test` if it is a task, and not if it is a folder to be linted."""
+    if search.tasks.get(word):
+        steps = " ".join(it for it in _TOKEN.findall(steps) if it == word or search.tasks.get(it))
+    named = re.compile(rf"(?i)(?<![a-z0-9]){re.escape(word)}(?![a-z0-9])")
+    return named.search(steps) is not None
 
 
 def hands_over(steps: str) -> bool:
