@@ -314,7 +314,7 @@ class Project:
             if fix or diff:
                 from dimag.instructions import fixing
 
-                return fixing.fix(report, sources, write=fix)
+                return fixing.with_advice(fixing.fix(report, sources, write=fix), session)
             return report
 
     def verify(

@@ -14,7 +14,7 @@ _STYLES = {
     ".py .pyi": _PYTHON,
     ".js .jsx .mjs .cjs .ts .tsx .mts .cts .json .jsonc .json5 .go .mod .rs .java .kt .kts .scala "
     ".gradle .groovy .swift .dart .c .h .cc .cpp .hpp .cs .php .proto .css .scss .zig": _SLASHES,
-    ".xml .html .vue .svelte .csproj .props": _MARKUP,
+    ".xml .html .vue .svelte .csproj .props .md .mdx .mdc .markdown": _MARKUP,
 }
 _BY_SUFFIX = {suffix: style for suffixes, style in _STYLES.items() for suffix in suffixes.split()}
 

@@ -16,7 +16,10 @@ _SHAPES = {
     "javascript": (r"(?!import )(?:[\w\s*#]*|.*\b(?:exports|prototype)\.)", r"(?![.,])"),
     "go": (r"[\w\s,]*|func \(.*\) ", r"(?!\.)"),
     "rust": (r"(?!\s*(?:pub )?use )(?:[\w\s!]|\((?:crate|super)\)|\"C\")*", r"(?![.]|::)"),
-    "java": (r"(?!\s*(?:import|return|new|throw) )[\w\s@<>\[\],.?&]*(?<![.@<])", r"(?! *[.>)])"),
+    "java": (
+        r"(?:.*[{;}])?(?!\s*(?:import|return|new|throw) )[\w\s@<>\[\],.?&]*(?<![.@<])",
+        r"(?! *[.>)])",
+    ),
 }
 _DEFINING = {family: (re.compile(a), re.compile(b)) for family, (a, b) in _SHAPES.items()}
 _ANYTHING = re.compile(".*", re.S)

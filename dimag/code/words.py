@@ -62,10 +62,8 @@ def _put_together(pieces: list[str]) -> re.Pattern[bytes]:
 
 def within_names(sources: SourceFiles, word: str, place: str = "") -> Iterator[tuple[str, int]]:
     """As `uses`, within a longer name: `kover` in `KoverPlugin`. It reads every file."""
-    spellings = "|".join(map(re.escape, (word, word.title(), word.upper())))
-    pattern = re.compile(
-        rf"(?<![a-z])(?:{spellings})(?![a-z])|{re.escape(word.title())}(?![a-z])".encode()
-    )
+    start = rf"(?:(?<![a-z]){word[0]}|{word[0].upper()})"
+    pattern = re.compile(rf"{start}(?i:{re.escape(word[1:])})(?![a-z])".encode())
     for path in _files(sources, None, place):
         if word.encode() in sources.text_or_nothing(path).lower():
             code = without_comments(path, sources.source(path))

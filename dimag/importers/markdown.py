@@ -7,7 +7,7 @@ from dimag.importers.drafts import ImportedRule, rules_of
 from dimag.importers.heirs import carry_over
 from dimag.importers.upkeep import extend_evidence, with_earlier_ids
 from dimag.instructions.analyses import FileProgress, analyses
-from dimag.instructions.results import Verdict, lacking_a_parser
+from dimag.instructions.results import Verdict, lacking_a_parser, once_each
 from dimag.markdown.files import Source
 from dimag.model.memory import Memory
 from dimag.model.values import format_time
@@ -102,9 +102,10 @@ def import_sources(
 
 def _dead(rules: Sequence[ImportedRule]) -> Iterator[DeadReference]:
     for rule in rules:
-        for it in rule.details:
-            if it.evidence and it.verdict is not Verdict.HOLDS:
-                renamed_to, kind = it.moved_to, it.evidence.type
+        wrong = [it for it in rule.details if it.verdict is not Verdict.HOLDS]
+        for it, (line, *_) in sorted(once_each(wrong), key=lambda found: found[1][:2]):
+            if it.evidence:
+                kind = it.evidence.type
                 yield DeadReference(
-                    rule.file, it.spots[0][0], it.text, it.path, kind, renamed_to, it.message
+                    rule.file, line, it.text, it.path, kind, it.moved_to, it.message
                 )

@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from pathlib import Path
 from sqlite3 import Connection
 
 from dimag import __version__
@@ -36,11 +37,9 @@ def analyses(
 
     def read(db: Connection) -> dict[str, Analysis]:
         rows = db.execute("SELECT * FROM analyses")
-        return {
-            key: Analysis.from_row(json.loads(data))
-            for key, on, data in rows
-            if bases.get(key) == on
-        }
+        kept = {key: data for key, on, data in rows if bases.get(key) == on}
+        found = {key: Analysis.from_row(json.loads(data)) for key, data in kept.items()}
+        return {key: it for key, it in found.items() if _is_as_on_disk(it, today.repo.root)}
 
     def write(db: Connection) -> None:
         rows = ((key, bases[key], json.dumps(it.to_row())) for key, it in fresh.items())
@@ -65,9 +64,14 @@ def analyses(
     return [(known | fresh)[ascii(it.path)] for it in sources]
 
 
+def _is_as_on_disk(analysis: Analysis, root: Path) -> bool:
+    return all(os.path.lexists(root / path) == was for path, was in analysis.on_disk.items())
+
+
 def _state_of(work_tree: WorkTreeSnapshot) -> str:
     repo = work_tree.repo
     edited = [(path, _stamp(repo.root / path)) for path in (*work_tree.edits, *work_tree.new_files)]
+    edited.append(("", _stamp(repo.common_dir / "info/exclude")))
     return digest(__version__, is_available(), repo.head, sorted(repo.shallow_commits), edited)
 
 

@@ -72,9 +72,9 @@ class Analyser:
             if languages.is_available()
             else {it.text for it in spans if name_lookup.name_in(it)}
         )
-        return Analysis(
-            statements, {at: it for at, it in details.items() if it}, self._undated, len(names)
-        )
+        found = {at: it for at, it in details.items() if it}
+        on_disk = dict(paths.seen_on_disk(self._today))
+        return Analysis(statements, found, self._undated, len(names), on_disk)
 
     def _judge(
         self, detail: Detail, today: Reading, written: Callable[[], Written]
@@ -165,7 +165,7 @@ def _message(judged: Judged, drift: _Drift, commit: Commit | None) -> str:
         return f"{text} was deleted in {who}" if who else f"{text} is gone"
     is_named = judged.topic is Topic.VALUE and judged.name
     subject = f"{judged.name.rpartition('.')[2]} = {text}" if is_named else text
-    if judged.topic is Topic.FEATURE and not drift.outcome.detail.endswith(text.lower()):
+    if judged.topic is Topic.FEATURE:
         return f"no source file is named for {text}" + only_if(who, f", since {who}")
     if judged.topic in (Topic.VERSION, Topic.VALUE) and finding.found and not _is_a_move(finding):
         said = f"has said {finding.found} since {who}" if who else f"now says {finding.found}"

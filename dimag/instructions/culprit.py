@@ -7,8 +7,8 @@ from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
 from dimag.git import changes
 from dimag.git.changes import Commit, FileEdit
-from dimag.git.snapshot import PartOfCommit
-from dimag.instructions.detail import Reference
+from dimag.git.snapshot import CommitSnapshot, PartOfCommit
+from dimag.instructions.detail import Reference, Topic
 from dimag.model.evidence import Outcome, Result
 from dimag.model.paths import is_under
 from dimag.model.values import Oid
@@ -42,8 +42,23 @@ def culprit(
     first_other = bisect_left(
         commits, True, reach // 2 + 1, min(reach, len(commits)), key=lambda it: not is_as_now(it)
     )
-    return changes.describe(context.repo, commits[first_other - 1])
+    left = commits[first_other - 1]
+    found = left if reference.topic is Topic.PATH else _past_moves(reference, left, context)
+    return changes.describe(context.repo, found) if found else None
+
+
+def _past_moves(reference: Reference, left: Oid, context: CheckContext) -> Oid | None:
+    """The commit that took it out of those files may only have put it in another."""
+
+    def fails(commit: Oid) -> bool:
+        then = context.about(CommitSnapshot(context.repo, commit))
+        return registry.check(reference.evidence, then).result is not Result.PASS
+
+    if fails(left):
+        return left
+    later = [*reversed(changes.descent(context.repo, left, context.repo.head or left))]
+    return next(iter(later[bisect_left(later, True, key=fails) :]), None)
 
 
 def _value(outcome: Outcome) -> str | None:
-    return next((finding.replacement for finding in outcome.findings), None)
+    return next((finding.replacement and finding.found for finding in outcome.findings), None)

@@ -1,5 +1,6 @@
 """`dim lint --fix`: rewriting details that have one right answer, and no other byte."""
 
+import codecs
 import re
 from collections.abc import Sequence
 
@@ -9,6 +10,8 @@ from dimag.markdown.files import Source
 from dimag.model.decoding import decode, text_of
 from dimag.model.errors import DimError
 from dimag.model.text import unified_diff
+from dimag.session import Session
+from dimag.store.refs import MEMORIES
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _HARMLESS = re.compile(r"[^`<>|\r\n\0-\x1f]+")
@@ -30,12 +33,23 @@ def fix(report: LintReport, sources: Sequence[Source], *, write: bool) -> LintRe
         mark = content[: len(content) - len(before.encode(encoding))]
         if write and done:
             disk.replace(source.file, mark + after.encode(encoding))
-        diff += unified_diff(source.path, before, after)
+        shown = "\ufeff" if mark == codecs.BOM_UTF8 else ""  # Or git could not apply it.
+        diff += unified_diff(source.path, shown + before, shown + after)
         fixed += done
     if not write:
         return report._replace(diff=diff)
     left = [it for it in report.findings if it not in fixed]
     return report._replace(findings=left, fixed=fixed, diff=diff)
+
+
+def with_advice(report: LintReport, session: Session) -> LintReport:
+    """A mended line is no longer the rule that was imported from it."""
+    files = {it.file for it in report.fixed}
+    memories = session.index.all() if files and MEMORIES in session.repo.refs else []
+    if not any(it.origin and it.origin.file in files for it in memories):
+        return report
+    advice = "a mended line retires the rule that was imported from it. `dim import` adds the new"
+    return report._replace(notes=[*report.notes, advice])
 
 
 def _rewritten(

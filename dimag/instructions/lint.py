@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from dimag.code.languages import language_of
 from dimag.evidence.context import CheckContext
 from dimag.git.worktree import UnstagedSnapshot
 from dimag.instructions.analyses import FileProgress, analyses
-from dimag.instructions.results import Analysis, Judged, Verdict, lacking_a_parser
+from dimag.instructions.results import Analysis, Verdict, lacking_a_parser, once_each
 from dimag.markdown.files import Source
+from dimag.model.errors import DimError
 from dimag.model.text import count, only_if
 from dimag.model.values import Oid
 from dimag.session import Session
@@ -68,6 +70,10 @@ class LintReport(NamedTuple):
 def lint(
     session: Session, sources: Sequence[Source], base: str | None, progress: FileProgress | None
 ) -> LintReport:
+    if code := next((it.path for it in sources if language_of(it.path)), None):
+        raise DimError(
+            f"{code} is source code, and not Markdown", "Name the file that tells of it."
+        )
     work_tree = UnstagedSnapshot(session.repo)
     today = CheckContext(work_tree, session.gate)
     branch = None
@@ -84,7 +90,12 @@ def lint(
             for it in group
             if it.verdict is not Verdict.HOLDS
         )
-        findings += _once_each(source.path, [it for it in wrong if not branch or branch.caused(it)])
+        for it, (line, column, written) in once_each(
+            [it for it in wrong if not branch or branch.caused(it)]
+        ):
+            told = (it.verdict, it.topic, it.text, it.message, it.commit)
+            fix = it.fix if written else None
+            findings.append(LintFinding(source.path, line, column, *told, fix, written))
     if MEMORIES in session.repo.refs:
         from dimag.instructions.stored import stale_memories
 
@@ -97,30 +108,6 @@ def lint(
         sorted(findings, key=lambda it: (order[it.file], it.line, it.column)),
         list(_notes(found, session)),
     )
-
-
-def _once_each(file: str, wrong: list[Judged]) -> Iterator[LintFinding]:
-    """One finding for the same words, and none for what only follows from another on its line."""
-    taken: list[tuple[int, range]] = []
-    gone = {(line, it.evidence.payload) for it in wrong if it.evidence for line, *_ in it.spots}
-    for it in sorted(wrong, key=lambda it: it.verdict is not Verdict.STALE):
-        for line, column, written in it.spots:
-            span = range(column, column + max(len(written), 1))
-            is_said = any((line, ground) in gone for ground in _grounds(it)) or any(
-                line == at and (column in other or other.start in span) for at, other in taken
-            )
-            if not is_said:
-                taken.append((line, span))
-                told = (it.verdict, it.topic, it.text, it.message, it.commit)
-                yield LintFinding(file, line, column, *told, it.fix if written else None, written)
-
-
-def _grounds(judged: Judged) -> list[str]:
-    """The paths that a detail is placed in, or the task that it is a step of."""
-    if not (piece := judged.evidence):
-        return []
-    grounds = [*piece.traits.reads(piece.payload), piece.payload.rpartition(" ~ ")[0]]
-    return [it for it in grounds if it != piece.payload]
 
 
 def _notes(found: Sequence[Analysis], session: Session) -> Iterator[str]:

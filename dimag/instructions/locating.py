@@ -37,7 +37,14 @@ class Locator:
             )
             for it in (quoted if quoted and text.isalpha() else found)
         ]
-        return [it for it in spots or [Spot(lines.first, 1, "")] if it.line not in self._ignored]
+        spots = spots or self._link_targets(text) or [Spot(lines.first, 1, "")]
+        return [it for it in spots if it.line not in self._ignored]
+
+    def _link_targets(self, text: str) -> list[Spot]:
+        """`[the style][1]` has its path elsewhere, as `[1]: docs/style.md`."""
+        target = re.compile(rf" {{0,3}}\[[^]]+\]: *<?(?={re.escape(text)}(?![\w./-]))")
+        found = ((number, target.match(line)) for number, line in enumerate(self._lines, 1))
+        return [Spot(number, it.end() + 1, text) for number, it in found if it]
 
     def silences(self, lines: Lines) -> bool:
         return self._ignored.issuperset(range(lines.first, lines.last + 1))

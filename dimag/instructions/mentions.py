@@ -169,7 +169,7 @@ class Sentence:
 
 def sentences_of(rule: Rule) -> Iterator[Sentence]:
     """Those that are about the code as it is."""
-    titles = (*rule.headings[len(rule.headings) > 1 :], *rule.leads)
+    titles = (*rule.headings[rule.is_titled and len(rule.headings) > 1 :], *rule.leads)
     if any(wording.sets_aside(prose.without_spans(title)) for title in titles):
         return
     is_banned = any(map(wording.bans, titles[-1:]))

@@ -1,5 +1,6 @@
 """What became of a file's details, as data that can be kept between runs."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -44,6 +45,8 @@ class Analysis(NamedTuple):
     """Details that do not match, and are older than this clone's history."""
     unread_names: int = 0
     """Those that may be definitions, when there is no parser to tell."""
+    on_disk: Mapping[str, bool] = {}
+    """The untracked paths that were looked for, and whether they were there."""
 
     def to_row(self) -> Json:
         def row(it: Judged) -> Json:
@@ -61,6 +64,29 @@ class Analysis(NamedTuple):
 
         details = {int(at): [*map(judged, it)] for at, it in row["details"].items()}
         return cls(**row | {"details": details})
+
+
+def once_each(wrong: Sequence[Judged]) -> Iterator[tuple[Judged, tuple[int, int, str]]]:
+    """One finding for the same words, and none for what only follows from another on its line."""
+    taken: list[tuple[int, range]] = []
+    gone = {(line, it.evidence.payload) for it in wrong if it.evidence for line, *_ in it.spots}
+    for it in sorted(wrong, key=lambda it: it.verdict is not Verdict.STALE):
+        for line, column, written in it.spots:
+            span = range(column, column + max(len(written), 1))
+            is_said = any((line, ground) in gone for ground in _grounds(it)) or any(
+                line == at and (column in other or other.start in span) for at, other in taken
+            )
+            if not is_said:
+                taken.append((line, span))
+                yield it, (line, column, written)
+
+
+def _grounds(judged: Judged) -> list[str]:
+    """The paths that a detail is placed in, or the task that it is a step of."""
+    if not (piece := judged.evidence):
+        return []
+    grounds = [*piece.traits.reads(piece.payload), piece.payload.rpartition(" ~ ")[0]]
+    return [it for it in grounds if it != piece.payload]
 
 
 def evidence_row(piece: Evidence) -> Json:

@@ -15,8 +15,12 @@ _OF_THE_SUBJECT = re.compile(
     r"(?i)(?:[(;,]|\bit|\bbut) ?(?:(?:now|since|is|was|has been) )*"
     r"(?:removed|deleted|deprecated|obsolete|gone|replaced|renamed|moved|no longer)\b"
 )
-_SUCCESSION = re.compile(r"\b(?:replaces|supersedes|replacing|the (?:old|former)|was:?) ", re.I)
-_DESTINATION = re.compile(r"\b(?:to|into|by|with|now|use|see|in|under|from now on) $", re.I)
+_SUCCESSION = re.compile(
+    r"\b(?:replaces|supersedes|replacing|the (?:old|former)|was:?(?! \w+ed\b)) ", re.I
+)
+_DESTINATION = re.compile(
+    r"\b(?:to|into|by|with|now|(?<!no longer )use|see|in|under|from now on) $", re.I
+)
 _PLANNED = re.compile(
     r"\b(?:planned|plans? to|not yet|yet to be|in (?:the )?future|coming soon|eventually|(?-i:TODO)"
     r"|(?:will|to) be (?:added|created|written|implemented|introduced|generated)|will (?:live|hold)"
@@ -37,7 +41,9 @@ _NEGATION = re.compile(
     r"|forbid\w*|unlike)\b|n['\u2019]t\b|❌",
     re.I,
 )
-_TURN = re.compile(r"[;→—]| - |\b(?:but|use|prefer)\b(?<!n't use)(?<!not use)(?<!never use)", re.I)
+_TURN = re.compile(
+    r"[;→—]| - |\b(?:but|use|prefer)\b(?<!n['\u2019]t use)(?<!not use)(?<!never use)", re.I
+)
 _CREATION = re.compile(
     r"(?i)\b(?:creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|add(?:ing)?|writ(?:es?|ten|ing)|sav(?:e[sd]?|ing)"
     r"|outputs?|produc(?:e[sd]?|ing)|cop(?:y|ies|ied)|buil[dt]s?|lands?|optional(?:ly)?|if|new)\b"

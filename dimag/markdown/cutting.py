@@ -58,6 +58,7 @@ class _RuleCutter:
         is_minor = is_slight or is_contents or bool(_ABOUT_THE_FILE.match(text))
         parts = [Part(text, Form.PROSE, lines)] if parts is None else parts
         self.rules.append(Rule(text, lines.first, headings, leads, parts, is_minor))
+        self.rules[-1].is_titled = bool(headings) and self._headings[0][0] == 1
         self._opening = None
         return self.rules[-1]
 

@@ -41,3 +41,5 @@ class Rule:
     is_command: bool = False
     is_outline: bool = False
     """A heading, a lead-in or the bare entries of a tree: it names things, and says nothing."""
+    is_titled: bool = False
+    """Its first heading is the file's title."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from dimag.code import languages
+from dimag.code import defaults, languages
 from dimag.evidence import renames, value_rules
 from dimag.evidence.anchored_code import tracked_file
 from dimag.evidence.context import CheckContext
@@ -15,7 +15,8 @@ from dimag.manifests.settings import FORMATS
 from dimag.manifests.settings.keys import KeyedDatum
 from dimag.manifests.settings.tree import Datum, Shape
 from dimag.model.errors import DimError, FormatError, UnreadableError
-from dimag.model.evidence import Evidence, Finding, Outcome, Result
+from dimag.model.evidence import Evidence, Finding, Input, Outcome, Result
+from dimag.model.paths import ROOT
 from dimag.model.text import only_if
 from dimag.model.values import Json
 
@@ -39,8 +40,12 @@ class ValueEvidence(EvidenceType):
     def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
         assertion = Assertion.parse(evidence.payload)
         pairs = list(zip(assertion.places, _locate_all(evidence, context), strict=True))
+        inputs = [it for _, found in pairs for it in found.inputs]
         if gone := [(place, found) for place, found in pairs if not found.settings]:
             outcome = _missing(*gone[0], context)
+            if evidence.anchor.get("loose") is True:
+                outcome = _set_elsewhere(assertion, context) or outcome
+                inputs.append(Input.content(ROOT))
         else:
             outcome = _judged(assertion, [found for _, found in pairs], context)
         moves = [(place, found) for place, found in pairs if found.path != place.path]
@@ -50,7 +55,7 @@ class ValueEvidence(EvidenceType):
         ]
         return outcome._replace(
             detail="; ".join([outcome.detail, *news]),
-            inputs=tuple(dict.fromkeys(it for _, found in pairs for it in found.inputs)),
+            inputs=tuple(dict.fromkeys(inputs)),
             moved=bool(moves),
             findings=(*outcome.findings, *findings),
         )
@@ -98,6 +103,16 @@ def _locate_all(evidence: Evidence, context: CheckContext) -> list[KeyLocation]:
     is_whole = evidence.anchor.get(_WHOLE_KEYS) is True
     places = Assertion.parse(evidence.payload).places
     return [locate(place, context, is_whole=is_whole) for place in places]
+
+
+def _set_elsewhere(assertion: Assertion, context: CheckContext) -> Outcome | None:
+    """A line that gives a setting and no file holds wherever the setting has gone."""
+    word, value = assertion.subject.key.rpartition(".")[2], assertion.operand.strip("\"'")
+    for it in defaults.given_to(context.sources, word):
+        if defaults.is_same(it.value, value):
+            detail = f"{word} is {value} at {it.path}:{it.line}"
+            return Outcome(Result.PASS, detail)
+    return None
 
 
 def _missing(place: KeyPath, found: KeyLocation, context: CheckContext) -> Outcome:

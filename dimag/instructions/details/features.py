@@ -22,7 +22,6 @@ _A_SUBSYSTEM = 5
 
 
 def find(sentence: Sentence) -> Iterator[Detail]:
-    named = set()
     for term in terms_in(sentence):
         if " " in term.text:
             yield SettingInWords(term.text)
@@ -30,11 +29,10 @@ def find(sentence: Sentence) -> Iterator[Detail]:
                 yield ProperName(term.text)
         elif term.text.lower() not in COMMON and words.word_in(term.text):
             if term.is_listed or re.search("[a-z][A-Z]", term.text):
-                named.add(term.at)
                 yield ProperName(term.text)
     for word in _PLAIN_WORD.finditer(sentence.bare):
         if not _is_ordinary(word[0].lower()) and sentence.affirms(word.start()):
-            yield Feature(word[0], is_named=word.start() in named)
+            yield Feature(word[0])
 
 
 class ProperName(Detail):
@@ -54,10 +52,6 @@ class ProperName(Detail):
 class Feature(Detail):
     """A plain word that modules are named for: "a daemon does the work"."""
 
-    def __init__(self, text: str, *, is_named: bool) -> None:
-        super().__init__(text)
-        self._is_named = is_named
-
     def reference(self, reading: Reading) -> Reference | None:
         word = self.text.lower()
         modules = _modules(reading).get(word, [])
@@ -68,8 +62,6 @@ class Feature(Detail):
             )
             piece = Evidence("PATH_EXISTS", f"**/{{*{name}*,*{name}*/**/*}}{suffix}", self.text)
             return Reference(Topic.FEATURE, piece, tuple(modules[:_A_SUBSYSTEM]))
-        if modules and word in _stems(reading) and not self._is_named:
-            return words.in_use(word, self.text, Topic.FEATURE, reading)
         return None
 
     def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:

@@ -69,11 +69,22 @@ def lack(mention: Mention, reading: Reading) -> Lack | None:
 def is_outside_git(path: str, context: CheckContext, *, may_be_output: bool = True) -> bool:
     """Output that was once committed is still meant to be there, and so is a submodule's file."""
     repo = context.repo
-    if os.path.isfile(repo.root / path) or context.snapshot.submodule_above(path):
+    if (
+        _is_on_disk(path, context) and os.path.isfile(repo.root / path)
+    ) or context.snapshot.submodule_above(path):
         return True
     return may_be_output and would_be_ignored(
         repo.git, path if EXTENSION.search(path) else f"{path}/"
     )
+
+
+def seen_on_disk(context: CheckContext) -> dict[str, bool]:
+    """git says nothing when an ignored file comes or goes, so a cache has to look again."""
+    return context.shared("seen on disk", dict[str, bool])
+
+
+def _is_on_disk(path: str, context: CheckContext) -> bool:
+    return seen_on_disk(context).setdefault(path, os.path.lexists(context.repo.root / path))
 
 
 def respelled(mention: Mention, old: str, new: str, reading: Reading) -> str | None:
@@ -136,7 +147,7 @@ def _never_there(written: str, places: list[str], reading: Reading) -> Lack | No
         folder, name = posixpath.split(path)
         if folder and (folder not in listing.all or folder in listing.files):
             continue
-        if os.path.lexists(context.repo.root / path) or is_outside_git(path, context):
+        if _is_on_disk(path, context) or is_outside_git(path, context):
             return None
         siblings = [it.rpartition("/")[2] for it in listing.all if it.rpartition("/")[0] == folder]
         near = [

@@ -74,7 +74,9 @@ class Placed(Detail):
                 return Reference(Topic.SYMBOL, piece, (here[0].path,), is_certain=is_nearest)
             is_said_of_it = is_linked or (mention.at == 0 and not family_of(place))
             if is_file and is_said_of_it and not reading.listing.meant(self._span, reading.setting):
-                return words.reference(self.text, reading, place)
+                used = words.reference(self.text, reading, place)
+                # An import may be all that is left of a definition.
+                return used and used._replace(is_certain=not name)
         return None
 
     def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from dimag.code import defaults
 from dimag.code.languages import family_of
 from dimag.code.word_index import WORD
+from dimag.evidence.placed import LOOSE
 from dimag.evidence.values import Value, can_hold_values, is_equal, literal, values_in
 from dimag.instructions.detail import Detail, Lack, Reference, Topic
 from dimag.instructions.details import words
@@ -106,12 +107,13 @@ class _ValueDetail(Detail):
             equal = [(path, it) for path, it in equal if path in near] or equal
         if not equal or len({path for path, _ in equal}) > 2:
             return None
-        return self._reference(*equal[0])
+        return self._reference(*equal[0], is_placed=equal[0][0] in reading.setting.nearby)
 
-    def _reference(self, path: str, value: Value) -> Reference:
-        piece = Evidence(
-            "VALUE", f"{path}::{value.key} == {literal(self._plain)}", self.text, WHOLE
-        )
+    def _reference(self, path: str, value: Value, *, is_placed: bool = True) -> Reference:
+        # Any file may have a `port` or a `strict`, so only a telling name can turn up elsewhere.
+        is_loose = not is_placed and COMPOUND.search(value.key.rpartition(".")[2])
+        payload = f"{path}::{value.key} == {literal(self._plain)}"
+        piece = Evidence("VALUE", payload, self.text, WHOLE | LOOSE if is_loose else WHOLE)
         return Reference(Topic.VALUE, piece, (path,), value.key, is_certain=False)
 
 

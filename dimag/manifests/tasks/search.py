@@ -1,6 +1,7 @@
 """A search for one task: what was looked at, what was found, and what could not be told."""
 
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -31,7 +32,7 @@ class DefinedTask(NamedTuple):
             elif isinstance(part, list | tuple):
                 waiting += reversed(part)
             elif part is not None:
-                words += str(part).split()
+                words += re.sub(r"(?<!\S)@?#.*", "", str(part)).split()
         return words
 
 
