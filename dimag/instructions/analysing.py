@@ -171,6 +171,8 @@ def _message(judged: Judged, drift: _Drift, commit: Commit | None) -> str:
         said = f"has said {finding.found} since {who}" if who else f"now says {finding.found}"
         return f"{subject}: {finding.path} {said}"
     detail = drift.outcome.detail
+    if judged.evidence and (name := judged.evidence.anchor.get("said")) and not finding.found:
+        detail = f"the code does not define {name}"  # Where it first was is no news.
     if not detail.startswith(text) and not detail.endswith(f" {text}"):
         detail = f"{subject}: {detail}"
     return f"{detail}, since {who}" if who else detail

@@ -108,7 +108,7 @@ def as_path(text: str) -> str | None:
     if re.fullmatch(r"[\w.-]+(?:\\[\w.-]+)+\\?", path):
         path = path.replace("\\", "/")
     # `*.py` is a type of file, and `/help` a command.
-    is_vague = re.fullmatch(r"\W*|[./]*(?:\*\*/)?[*?\[{][^/]*|/[\w-]*", path)
+    is_vague = re.fullmatch(r"\W*|\^.*|[./]*(?:\*\*/)?[*?\[{][^/]*|/[\w-]*", path)
     return None if is_vague or _NEVER_A_PATH.search(path) else path
 
 

@@ -18,6 +18,7 @@ _ALSO_WORDS = frozenset(
     "postgres postgresql prometheus redis sentry slack sqlite stripe typescript".split()
 )
 _MANAGERS = frozenset("npm pnpm yarn bun pip uv poetry pdm pipenv cargo go node python".split())
+_OWN = ("package.json", "Cargo.toml", "pyproject.toml", "go.mod", "pom.xml")
 _OWNED = re.compile(r"(?<![\w./@-])[\w.-]+/[\w./-]*\w(?![\w/])", re.ASCII)
 
 
@@ -48,8 +49,16 @@ def reference(text: str, reading: Reading, *, is_code: bool) -> Reference | None
     if not (found := declared(text, reading.context)):
         return None
     name, declarations = found
+    if not is_code and _is_a_part(name, reading):
+        return None
     files = tuple(dict.fromkeys(it.path for it in declarations))
     return Reference(Topic.DEPENDENCY, Evidence("DEPENDS", name, text), files)
+
+
+def _is_a_part(name: str, reading: Reading) -> bool:
+    """One of a workspace's own packages stays when the others stop depending on it."""
+    listing = reading.listing
+    return any(f"{it}/{file}" in listing.files for it in listing.ending_in(name) for file in _OWN)
 
 
 def declared(text: str, context: CheckContext) -> tuple[str, list[Declaration]] | None:

@@ -11,12 +11,14 @@ from dimag.instructions.detail import Detail, Reference, Topic
 from dimag.instructions.details import words
 from dimag.instructions.mentions import Sentence
 from dimag.instructions.reading import Reading
-from dimag.instructions.terms import COMMON, terms_in
+from dimag.instructions.terms import COMMON, Term, terms_in
+from dimag.markdown.files import is_markdown
 from dimag.model.evidence import Evidence, Finding
 from dimag.model.file_roles import is_sideline
 from dimag.model.paths import ROOT
 
 _PLAIN_WORD = re.compile(r"(?<![\w/.@-])[A-Za-z]{5,}(?<!ing)(?![\w-]|\.\w)", re.ASCII)
+_SETTINGS = (".json", ".jsonc", ".toml", ".yml", ".yaml", ".ini", ".cfg")
 _A_SUBSYSTEM = 5
 """So many source files by one word are a feature, and not a way to arrange the code."""
 
@@ -26,10 +28,10 @@ def find(sentence: Sentence) -> Iterator[Detail]:
         if " " in term.text:
             yield SettingInWords(term.text)
             if term.is_listed:
-                yield ProperName(term.text)
+                yield ProperName(term)
         elif term.text.lower() not in COMMON and words.word_in(term.text):
             if term.is_listed or re.search("[a-z][A-Z]", term.text):
-                yield ProperName(term.text)
+                yield ProperName(term)
     for word in _PLAIN_WORD.finditer(sentence.bare):
         if not _is_ordinary(word[0].lower()) and sentence.affirms(word.start()):
             yield Feature(word[0])
@@ -38,15 +40,19 @@ def find(sentence: Sentence) -> Iterator[Detail]:
 class ProperName(Detail):
     """A product that the code names, such as one of the editors that it supports."""
 
+    def __init__(self, term: Term) -> None:
+        super().__init__(term.text)
+        self._is_plain = " " not in term.text and (term.text.islower() or not term.at)
+
     def reference(self, reading: Reading) -> Reference | None:
         word = self.text.lower().replace(" ", "")
-        found = words.in_use(word, self.text, Topic.MEMBER, reading) if word.isalnum() else None
-        if not found or re.search("[a-z][A-Z]", self.text):
-            return found
-        # An ordinary word in a message is not enough: a file or a quoted key has to go by it.
-        sources, quoted = reading.context.sources, re.compile(rb"""["'.]%b["'/]""" % word.encode())
-        is_key = any(quoted.search(sources.source(path)) for path in found.files)
-        return found if is_key or word in _stems(reading) else None
+        # Any word can turn up in a message, so a file or a folder has to go by it.
+        named = _stems(reading).get(word, [])
+        if self._is_plain:  # As deno.json does, and unlike interfaces.go.
+            named = [it for it in named if is_other_code(it) and it.endswith(_SETTINGS)]
+        if word.isalnum() and (named or re.search("[a-z][A-Z]", self.text)):
+            return words.in_use(word, self.text, Topic.MEMBER, reading)
+        return None
 
 
 class Feature(Detail):
@@ -55,14 +61,15 @@ class Feature(Detail):
     def reference(self, reading: Reading) -> Reference | None:
         word = self.text.lower()
         modules = _modules(reading).get(word, [])
-        if len(modules) >= _A_SUBSYSTEM and word in _stems(reading):
-            name, suffix = (
-                f"[{word[0].upper()}{word[0]}]{word[1:]}",
-                posixpath.splitext(modules[0])[1],
-            )
-            piece = Evidence("PATH_EXISTS", f"**/{{*{name}*,*{name}*/**/*}}{suffix}", self.text)
-            return Reference(Topic.FEATURE, piece, tuple(modules[:_A_SUBSYSTEM]))
-        return None
+        if len(modules) < _A_SUBSYSTEM or word not in _stems(reading):
+            return None
+        suffix = posixpath.splitext(modules[0])[1]
+        files = (it for it in reading.listing.files if word in it and not is_markdown(it))
+        if sum(not it.endswith(suffix) for it in files) >= _A_SUBSYSTEM:
+            return None  # The text may as well mean those, such as migrations in SQL.
+        name = f"[{word[0].upper()}{word[0]}]{word[1:].removesuffix('s')}"
+        piece = Evidence("PATH_EXISTS", f"**/{{*{name}*,*{name}*/**/*}}{suffix}", self.text)
+        return Reference(Topic.FEATURE, piece, tuple(modules[:_A_SUBSYSTEM]))
 
     def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:
         return None
@@ -99,9 +106,14 @@ def _modules(reading: Reading) -> dict[str, list[str]]:
     return reading.context.shared("modules by word", list_them)
 
 
-def _stems(reading: Reading) -> set[str]:
-    def list_them() -> set[str]:
-        paths = (it for it in reading.context.snapshot.under(ROOT) if not is_sideline(it))
-        return {posixpath.basename(path).partition(".")[0].lower() for path in paths}
+def _stems(reading: Reading) -> dict[str, list[str]]:
+    """The files that go by each name, whatever their extension."""
 
-    return reading.context.shared("file stems", list_them)
+    def list_them() -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in reading.context.snapshot.under(ROOT):
+            if not is_sideline(path):
+                found[posixpath.basename(path).partition(".")[0].lower()].append(path)
+        return found
+
+    return reading.context.shared("files by stem", list_them)

@@ -16,7 +16,7 @@ from dimag.instructions.terms import Term, terms_in
 from dimag.manifests.tasks import Invocation, Lookup, invocations, look_up
 from dimag.model.errors import FormatError, UnreadableError
 from dimag.model.evidence import Evidence, Finding
-from dimag.model.paths import ROOT, is_inside
+from dimag.model.paths import ROOT, is_inside, is_under
 from dimag.model.text import did_you_mean
 
 _DESCRIBES = re.compile(r"`+(?::| [-\u2013—(]| runs\b| to run\b)")
@@ -86,7 +86,8 @@ class TaskCall(Detail):
                 reference,
                 last_held=commit,
             )
-        if not self._invocation.is_sure:
+        # In a folder of projects, it may be meant for each of them.
+        if not (self._invocation.is_sure and is_under(found.files[0], reading.source.home)):
             return None
         guess = did_you_mean(name, list(found.names)).strip().replace("Did", "; did")
         return Lack(Topic.TASK, f"{self.text}: {found.files[0]} does not define {name}{guess}")

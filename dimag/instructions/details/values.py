@@ -140,7 +140,8 @@ class NamedValue(_ValueDetail):
         return None
 
     def lack(self, reading: Reading) -> Lack | None:
-        found = called(self._name, reading) if self._is_asserted else []
+        is_telling = COMPOUND.search(self._name) or self._name.isupper()
+        found = called(self._name, reading) if self._is_asserted and is_telling else []
         if (
             len(found) != 1
             or not (text := found[0][1].text)

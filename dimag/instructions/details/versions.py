@@ -60,6 +60,8 @@ class Version(Detail):
         witness = next(iter(self._witnesses(reading)), None)
         if not witness or (not witness.is_floor and ("." not in self._number or self._is_floor)):
             return None
+        if "." not in self._number and self.text.endswith(f"v{self._number}"):
+            return None  # As often the second version of something for that language.
         # An image's tag is about that image, and `node:20` says nothing against 20.17.
         pinned = re.search(r"\d+(?:\.\d+)*", witness.version)
         if f"{self._tool}:{self._number}" in self.text or (

@@ -6,18 +6,20 @@ from itertools import islice
 from dimag.code import words
 from dimag.evidence.placed import placed
 from dimag.instructions.detail import Reference, Topic
+from dimag.instructions.name_lookup import COMPOUND
 from dimag.instructions.path_lookup import MADE_UP
 from dimag.instructions.reading import Reading
 from dimag.model.evidence import Evidence
 
 _SHAPES = re.compile(
-    r"""["'](?P<text>[^"'`]{4,80})["']"""
+    r"""["'](?P<text>[^"'`\s]{4,80})["']"""
     r"|(?:export )?\$?\{?(?P<key>[A-Za-z_][\w.-]*)\}?(?:=\S*|: .*)"
     r"|[$@]?\{?(?:[A-Za-z_]\w*(?:\.|::))*(?P<name>[A-Za-z_]\w*)\}?!?\(.*\)"
     r"|\$\{?(?P<variable>[A-Za-z_]\w*)\}?"
     r"|</?(?P<tag>[A-Z]\w+) ?/?>|(?:\./)?(?P<word>[\w./~@:-]+)"
 )
 _A_STYLE = re.compile(r"(?i)(?:snake|camel|pascal|kebab|upper|lower|title)[_-]?case$")
+_OWNER_AND_NAME = re.compile(r"[a-z][\w-]*/[\w]+-[\w-]+")
 _MAX_FILES = 30
 _SHORTEST = 4
 
@@ -30,12 +32,24 @@ def word_in(span: str) -> str | None:
         word = word.rpartition(".")[2]  # A key within a table, or an attribute.
     is_telling = len(word) >= _SHORTEST and re.search("[A-Za-z]{2}", word) and word[0] != "-"
     is_about_words = MADE_UP.search(word) or _A_STYLE.search(word)
-    return word if is_telling and not is_about_words and "://" not in word else None
+    is_elsewhere = "://" in word or _OWNER_AND_NAME.fullmatch(span)
+    return word if is_telling and not (is_about_words or is_elsewhere) else None
 
 
 def reference(span: str, reading: Reading, place: str = "") -> Reference | None:
     word = word_in(span)
-    return in_use(word, span, Topic.WORD, reading, place) if word else None
+    found = in_use(word, span, Topic.WORD, reading, place) if word else None
+    is_plain = word and word.isalpha() and not COMPOUND.search(word) and not word.isupper()
+    return None if found and word and is_plain and not _is_a_token(word, found, reading) else found
+
+
+def _is_a_token(word: str, found: Reference, reading: Reading) -> bool:
+    """A key, or the start of a string, and not one word amid some message."""
+    token = rb"""(?im)["'`]%b["'` ]|^[ \t@-]*%b(?: ?[:=]| -|\r?$)""" % (
+        word.encode(),
+        word.encode(),
+    )
+    return any(re.search(token, reading.context.sources.source(path)) for path in found.files)
 
 
 def in_use(
