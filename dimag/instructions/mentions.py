@@ -170,7 +170,9 @@ class Sentence:
 def sentences_of(rule: Rule) -> Iterator[Sentence]:
     """Those that are about the code as it is."""
     titles = (*rule.headings[rule.is_titled and len(rule.headings) > 1 :], *rule.leads)
-    if any(wording.sets_aside(prose.without_spans(title)) for title in titles):
+    said = [prose.without_spans(it) for it in (*titles, rule.text)]
+    are_real = any(map(wording.points_at_examples, said))
+    if any(wording.sets_aside(title, but_examples=are_real) for title in said[:-1]):
         return
     is_banned = any(map(wording.bans, titles[-1:]))
     on = None

@@ -58,6 +58,7 @@ _KEPT_EXAMPLES = re.compile(
     r"(?i)\b(?:examples?|samples?)(?= \(`| (?:\w+ ){0,2}(?:in|under|at) `| (?:folder|directory))"
 )
 """Those that the repository has, as in "Runnable examples are in `examples/`"."""
+_EXAMPLES = re.compile(r"(?i)\b(?:examples?|samples?)\b")
 _BANNING_TITLE = re.compile(
     r"(?i)\b(?:avoid|never|don['\u2019]?ts?|do not|banned|anti-?patterns?|bad|wrong)\b"
 )
@@ -106,9 +107,14 @@ def is_about_making(sentence: str) -> bool:
     return _CREATION.search(sentence) is not None
 
 
-def sets_aside(title: str) -> bool:
+def points_at_examples(text: str) -> bool:
+    return _KEPT_EXAMPLES.search(text) is not None
+
+
+def sets_aside(title: str, *, but_examples: bool = False) -> bool:
     """Whether a heading or lead-in calls what is under it removed, planned or an example."""
-    return _ASIDE_TITLE.search(_KEPT_EXAMPLES.sub("", title)) is not None
+    kept = _EXAMPLES if but_examples else _KEPT_EXAMPLES
+    return _ASIDE_TITLE.search(kept.sub("", title)) is not None
 
 
 def bans(title: str) -> bool:

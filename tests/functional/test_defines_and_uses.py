@@ -137,3 +137,10 @@ def test_a_changed_default_has_a_replacement_only_if_all_places_agree(repo):
 )
 def test_mistakes_are_refused(repo, evidence, problem):
     assert problem in repo.dim("remember", "Claim", "-e", evidence, code=1).err
+
+
+@pytest.mark.parametrize("payload", ["Tax.java :: addTax", "Tax.addTax(cents, rate)"])
+def test_defines_finds_a_java_method(repo, payload):
+    repo.commit({"Tax.java": "class Tax { int addTax(int cents, double rate) { return 0; } }\n"})
+    repo.remember("Claim", f"DEFINES:{payload}")
+    assert repo.result() == "PASS"

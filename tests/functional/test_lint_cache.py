@@ -78,3 +78,31 @@ def test_a_damaged_cache_is_only_slower(repo, damage):
     before = repo.dim("lint", code=2)
     repo.write({CACHE: damage})
     assert repo.dim("lint", code=2) == before
+
+
+def test_the_cache_sees_a_path_become_ignored(repo):
+    repo.commit({"AGENTS.md": "Settings are in `src/local.py`."})
+    assert flagged(repo) == [(1, "missing", "src/local.py")]
+    repo.write({".git/info/exclude": "local.py\n"})
+    assert flagged(repo) == []
+
+
+def test_the_cache_sees_an_ignored_file_go(repo):
+    repo.commit({"AGENTS.md": "The store is `src/store.py`."})
+    repo.sh("git rm -q --cached src/store.py")
+    repo.commit({".gitignore": "store.py\n"})
+    repo.dim("lint", code=None)
+    repo.write({"src/store.py": None})
+    cached = findings(repo)
+    repo.write({".git/dimag/lint.sqlite": None})
+    assert cached == findings(repo)
+
+
+def test_what_was_kept_of_the_past_serves_a_later_commit(repo):
+    repo.commit({"src/tax.py": "def add_tax():\n    pass\n", "AGENTS.md": "Call `add_tax()`."})
+    repo.commit({"src/tax.py": ""})
+    first = findings(repo)
+    repo.commit({"src/other.py": ""})
+    assert findings(repo) == first != []
+    repo.commit({"src/other.py": "def add_tax():\n    pass\n"})
+    assert findings(repo) == []

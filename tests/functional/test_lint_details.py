@@ -6,6 +6,8 @@ from typing import NamedTuple
 import pytest
 from support.linting import findings
 
+DAEMON = [f"src/daemon{part}.py" for part in ("", "_start", "_stop", "_log", "_lock")]
+
 
 class Case(NamedTuple):
     line: str
@@ -330,11 +332,11 @@ CASES = {
         numbered(13, 30),
         ("count", "10 tools", None),
     ),
-    "a feature that a module is named for": Case(
+    "a feature that modules are named for": Case(
         "A daemon does the slow work.",
-        {"src/daemon.py": "class Daemon: ...\n"},
-        {"src/daemon.py": "def start_daemon(): ...\n"},
-        {"src/daemon.py": None, "src/jobs.py": "def work(): ...  # in place of the daemon\n"},
+        dict.fromkeys(DAEMON, ""),
+        dict.fromkeys(DAEMON[1:]),
+        {DAEMON[0]: None, "src/jobs.py": "def work(): ...  # in place of the daemon\n"},
         ("feature", "daemon", None),
     ),
     "a product that the code names": Case(

@@ -3,7 +3,7 @@
 import codecs
 
 import pytest
-from support.linting import flagged, outdate
+from support.linting import findings, flagged, outdate
 from support.rules import CODE, GO, STYLE
 
 BEFORE = "Café «crème»: Go 1.23.  \n\n*\tVoilà `docs/style.md`, où\ttout est écrit.\n\n\n"
@@ -130,3 +130,22 @@ def test_git_can_apply_the_diff(repo, text):
     outdate(repo, text)
     repo.sh("dim lint --diff | git apply")
     assert (repo / "AGENTS.md").read_bytes() == mended(text).encode()
+
+
+def test_a_reference_link_is_placed_and_fixed(repo):
+    outdate(repo, "Read [the style][1].\n\n[1]: docs/style.md")
+    assert [(it["line"], it["column"]) for it in findings(repo)] == [(3, 6)]
+    repo.dim("lint", "--fix")
+    assert findings(repo) == []
+
+
+def test_git_can_apply_the_diff_of_a_file_with_a_bom(repo):
+    outdate(repo, f"\ufeff{GO}\n")
+    repo.sh("dim lint --diff | git apply")
+
+
+def test_a_fix_says_that_imported_rules_need_importing_again(repo):
+    outdate(repo)
+    repo.dim("import")
+    repo.dim("review", "approve", "all")
+    assert "`dim import` adds the new" in repo.dim("lint", "--fix").err

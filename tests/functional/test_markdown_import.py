@@ -3,7 +3,7 @@
 import pytest
 from support.world import Repo
 
-from dimag.instructions import analysing
+from dimag.instructions import past
 from dimag.model.context_block import BEGIN, END
 
 GUIDE = """\
@@ -146,7 +146,7 @@ def test_a_known_rule_is_not_anchored_again(repo, monkeypatch):
     repo.write({"AGENTS.md": "Sum with `add_up()`, as `src/old.py` does.\n"})
     first = repo.json("import")
     assert [it["type"] for it in first["proposed"][0]["evidence"]].count("SYMBOL") == 1
-    monkeypatch.delattr(analysing, "anchored")
+    monkeypatch.delattr(past, "anchored")
     again = repo.json("import")
     assert (again["known"], len(again["dead"]), again["dead"]) == (1, 1, first["dead"])
 

@@ -164,3 +164,18 @@ def test_reanchoring_keeps_the_step(repo):
     repo.commit({"Makefile": LINT.replace("lint", "style")})
     repo.dim("update", memory, "--reanchor")
     assert (payload(repo), repo.result()) == ("make style ~ ruff", "PASS")
+
+
+def test_a_comment_in_a_recipe_is_no_step(repo):
+    repo.commit({"Makefile": "check:\n\t# ruff is off\n\tmypy\n"})
+    repo.remember("Claim", "TASK:make check ~ ruff")
+    assert repo.result() == "FAIL"
+
+
+def test_a_folder_named_like_a_task_is_no_step(repo):
+    recipes = "lint:\n\truff check test-int\ntest:\n\tpytest\n"
+    repo.commit({"Makefile": f"check: lint test\n{recipes}"})
+    repo.remember("Claim", "TASK:make check ~ test")
+    assert repo.result() == "PASS"
+    repo.commit({"Makefile": f"check: lint\n{recipes}"})
+    assert repo.result() == "FAIL"

@@ -39,8 +39,8 @@ def word_in(span: str) -> str | None:
 def reference(span: str, reading: Reading, place: str = "") -> Reference | None:
     word = word_in(span)
     found = in_use(word, span, Topic.WORD, reading, place) if word else None
-    is_plain = word and word.isalpha() and not COMPOUND.search(word) and not word.isupper()
-    return None if found and word and is_plain and not _is_a_token(word, found, reading) else found
+    is_plain = span.isalpha() and not (place or COMPOUND.search(span) or span.isupper())
+    return None if found and is_plain and not _is_a_token(span, found, reading) else found
 
 
 def _is_a_token(word: str, found: Reference, reading: Reading) -> bool:
