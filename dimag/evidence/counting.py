@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from dimag.evidence import comparison
 from dimag.evidence.context import CheckContext
+from dimag.evidence.regex_evidence import RegexEvidence
 from dimag.evidence.search import Query
 from dimag.git.trees import SUBMODULE
 from dimag.model.errors import FormatError
@@ -32,7 +33,7 @@ class Quota(NamedTuple):
                 "Write it as `<= 25 :: src/*.ts`, with a space on both sides of the colons. "
                 "The operators are == != < <= > and >=.",
             )
-        query = Query.parse(rest) if SEPARATOR in rest else Query(tuple(globs), "")
+        query = RegexEvidence().split(rest) if SEPARATOR in rest else Query(tuple(globs), "")
         return cls(limit[1] or "==", int(limit[2].replace("_", "")), *query)
 
     def __str__(self) -> str:

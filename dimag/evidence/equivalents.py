@@ -4,6 +4,7 @@ import posixpath
 import re
 from pathlib import Path
 
+from dimag.evidence.globbed import joined
 from dimag.evidence.search import Query
 from dimag.model.evidence import Evidence
 from dimag.model.paths import is_glob, is_inside
@@ -35,7 +36,7 @@ def shell_free(command: str, root: Path) -> list[Evidence]:
             ):
                 pieces.append(Evidence("PATH_EXISTS", posixpath.normpath(path)))
             case ["grep" | "egrep" | "fgrep", *_], Reader() as grep if query := _query(grep, root):
-                pieces.append(Evidence("ABSENT" if call.negated else "CONTAINS", str(query)))
+                pieces.append(Evidence("ABSENT" if call.negated else "CONTAINS", joined(*query)))
             case _:
                 return []
     return pieces

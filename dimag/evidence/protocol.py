@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from dimag.evidence.context import CheckContext
+from dimag.evidence.survey import Survey
 from dimag.model.evidence import Evidence, Input, Outcome, Result
 from dimag.model.values import Json
 
@@ -31,6 +32,10 @@ class EvidenceType:
 
     def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
         return Outcome(Result.UNKNOWN, "this type of evidence needs a newer dim")
+
+    def survey(self, evidence: Evidence, context: CheckContext) -> Survey | None:
+        """For a rule, all that breaks it, so that old violations can be told from new ones."""
+        return None
 
     def reanchor(self, evidence: Evidence, context: CheckContext) -> Prepared | None:
         """The same evidence about the code as it is now, if this type has an anchor to move."""

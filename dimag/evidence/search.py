@@ -7,13 +7,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from dimag.evidence.context import CheckContext
+from dimag.evidence.globbed import files_in
 from dimag.git.trees import Entry
 from dimag.model.decoding import WESTERN, Searchable, searchable
-from dimag.model.errors import FormatError, UnreadableError
+from dimag.model.errors import UnreadableError
 from dimag.model.evidence import Finding
-from dimag.model.paths import ROOT, join_globs, split_globs
 from dimag.model.patterns import compile_pattern
-from dimag.model.traits import SEPARATOR
 
 _QUOTED_BYTES = 200
 _MAX_COUNTED = 1_000_000
@@ -23,24 +22,6 @@ _OTHER_SCRIPTS = re.compile(r"\\p\{(?!Latin)[A-Z]\w\w|\\x\{0*[1-9a-fA-F]\w\w")
 class Query(NamedTuple):
     globs: tuple[str, ...]
     regex: str
-
-    @classmethod
-    def parse(cls, payload: str) -> "Query":
-        globs, _, regex = payload.partition(SEPARATOR)
-        if not (globs.strip() and regex.strip()):
-            raise FormatError(
-                f"'{payload}' is not `globs :: regex`",
-                "Put a space on both sides of the colons, as in `src/** :: import sqlite3`.",
-            )
-        compile_pattern(regex.strip())
-        return cls(tuple(split_globs(globs)), regex.strip())
-
-    def __str__(self) -> str:
-        return f"{join_globs(self.globs)}{SEPARATOR}{self.regex}"
-
-    @property
-    def included(self) -> list[str]:
-        return [glob for glob in self.globs if not glob.startswith("!")] or [ROOT]
 
 
 class MatchCount(NamedTuple):
@@ -53,8 +34,7 @@ class Searcher:
     """Reads a file once, tries every expected regex on it, and keeps only the first hits."""
 
     def __init__(self, context: CheckContext) -> None:
-        self._snapshot = context.snapshot
-        self._files: dict[tuple[str, ...], dict[str, Entry]] = {}
+        self._context = context
         self._expected: set[Query] = set()
         self._waiting: dict[str, list[str]] = defaultdict(list)
         self._entries: dict[str, Entry] = {}
@@ -66,20 +46,16 @@ class Searcher:
         return context.shared("searcher", lambda: cls(context))
 
     def files(self, query: Query) -> dict[str, Entry]:
-        if query.globs not in self._files:
-            found = sorted(self._snapshot.matching(query.globs).items())
-            self._files[query.globs] = {path: entry for path, entry in found if entry.is_file}
-            self._entries |= self._files[query.globs]
-        return self._files[query.globs]
+        return files_in(query.globs, self._context)
 
     def expect(self, query: Query) -> None:
         if query not in self._expected:
+            self._entries |= self.files(query)
             for path in self.files(query):
                 self._waiting[path].append(query.regex)
             self._expected.add(query)
 
     def matching_files(self, query: Query, most: int) -> list[str]:
-        """If there are none, a file that could not be read is an error."""
         self.expect(query)
         found = []
         for path in self.files(query):
@@ -89,10 +65,15 @@ class Searcher:
                 found.append(path)
                 if len(found) == most:
                     break
-        for (path, regex), error in self._unreadable.items() if not found else ():
-            if regex == query.regex and path in self.files(query):
-                raise error
         return found
+
+    def doubts(self, query: Query) -> list[str]:
+        """Why some of the files that were searched may have a match that was not seen."""
+        return [
+            error.message
+            for (path, regex), error in self._unreadable.items()
+            if regex == query.regex and path in self.files(query)
+        ]
 
     def first_hit(self, path: str, regex: str) -> Finding:
         return self._first[path, regex]
@@ -105,19 +86,15 @@ class Searcher:
 
     def count(self, query: Query) -> MatchCount:
         """Every match, however many share a line."""
-        try:
-            files = self.matching_files(query, len(self.files(query)))
-        except UnreadableError as error:
-            return MatchCount(0, error.message)
+        files = self.matching_files(query, len(self.files(query)))
         matches = (it for path in files for it in _matches(self._read(path), query.regex))
         number = sum(1 for _ in islice(matches, _MAX_COUNTED))
         if number == _MAX_COUNTED:
             return MatchCount(number, "there are too many matches to count")
-        errors = (self._unreadable.get((path, query.regex)) for path in self.files(query))
-        return MatchCount(number, next((error.message for error in errors if error), ""))
+        return MatchCount(number, next(iter(self.doubts(query)), ""))
 
     def _read(self, path: str) -> Searchable:
-        return searchable(self._snapshot.read(path, self._entries[path]), path)
+        return searchable(self._context.snapshot.read(path, self._entries[path]), path)
 
     def _search(self, path: str, regexes: set[str]) -> None:
         try:

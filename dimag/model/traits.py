@@ -70,6 +70,32 @@ def before_last_separator(payload: str) -> str:
     return payload.rpartition(SEPARATOR)[0] or payload
 
 
+def never(payload: str) -> bool:
+    return False
+
+
+def always(payload: str) -> bool:
+    return True
+
+
+def is_negated(payload: str) -> bool:
+    return split_place(payload)[1].startswith("!")
+
+
+def allows_none(payload: str) -> bool:
+    return re.match(r"(?:(?:==|<=)? *0+|< *1) ::", payload) is not None
+
+
+def inner_forbids(payload: str) -> bool:
+    """In `globs :: TYPE:payload`."""
+    name, _, inner = split_place(payload)[1].partition(":")
+    return name != "EACH" and name in TRAITS and TRAITS[name].forbids(inner)
+
+
+def globs_on_both_sides(payload: str) -> list[str]:
+    return [*globs_before_separator(payload), *globs_after_separator(payload)]
+
+
 class Traits(NamedTuple):
     payload: str
     """How its payload is written."""
@@ -82,8 +108,12 @@ class Traits(NamedTuple):
     """An approval also covers the content of the scripts that the command names."""
     environment: Mapping[str, str] = {}
     """Added for its command."""
-    forbids: bool = False
-    """It passes by finding nothing, where other types assert that something is there."""
+    forbids: Callable[[str], bool] = never
+    """Whether a payload passes by finding nothing, where others assert that something is there."""
+    demands: bool = False
+    """It is a rule, like one that forbids: when it fails, it is the code that is wrong."""
+    judges_change: bool = False
+    """It is about a change, and has nothing to say of the code as it stands."""
     reads: Callable[[str], list[str]] = no_paths
     """The paths and globs that a payload names, with `!` before an exclusion."""
     is_anchored: bool = False
@@ -102,8 +132,38 @@ TRAITS = {
     "ABSENT": Traits(
         "globs :: regex",
         "none of the files has; !glob excludes",
-        forbids=True,
+        forbids=always,
         reads=globs_before_separator,
+    ),
+    "PATTERN": Traits(
+        "globs :: code", "one of the files has code of that shape", reads=globs_before_separator
+    ),
+    "NO_PATTERN": Traits(
+        "globs :: code",
+        "none has; $X and $$$ stand for any code",
+        forbids=always,
+        reads=globs_before_separator,
+    ),
+    "NO_IMPORT": Traits(
+        "globs :: target",
+        "none imports those files or that package",
+        forbids=always,
+        reads=globs_before_separator,
+    ),
+    "EACH": Traits(
+        "globs :: TYPE:payload",
+        "that passes for every {path}",
+        forbids=inner_forbids,
+        demands=True,
+        reads=globs_before_separator,
+    ),
+    "CHANGES_WITH": Traits(
+        "globs :: globs",
+        "a change to the left also touches the right",
+        Tier.NONE,
+        demands=True,
+        judges_change=True,
+        reads=globs_on_both_sides,
     ),
     "SYMBOL": Traits(
         "path::Name", "it is still defined", reads=path_before_colon, is_anchored=True
@@ -128,10 +188,15 @@ TRAITS = {
     "COUNT": Traits(
         "<= N :: globs [:: regex]",
         "there are that many files, or matches",
+        forbids=allows_none,
+        demands=True,
         reads=globs_after_separator,
     ),
     "DEPENDS": Traits(
-        "[path ::] name [version]", "a manifest declares it; !name: none does", reads=optional_place
+        "[path ::] name [version]",
+        "a manifest declares it; !name: none does",
+        forbids=is_negated,
+        reads=optional_place,
     ),
     "VERSION": Traits(
         "[path ::] tool version", "the project asks for that version", reads=optional_place

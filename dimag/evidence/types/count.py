@@ -3,9 +3,9 @@
 from dimag.evidence import renames, user_paths
 from dimag.evidence.context import CheckContext
 from dimag.evidence.counting import Quota, counted_paths
+from dimag.evidence.globbed import blind_spots, followed, included, inputs_of, typed_globs
 from dimag.evidence.protocol import EvidenceType, Prepared
-from dimag.evidence.regex_evidence import RegexEvidence, blind_spots, followed, inputs_of
-from dimag.evidence.search import MatchCount, Query, Searcher
+from dimag.evidence.search import MatchCount, Searcher
 from dimag.model.evidence import HISTORY, MAX_FINDINGS, Evidence, Finding, Input, Outcome, Result
 from dimag.model.paths import ROOT, alternatives, fixed_part, is_glob, join_globs
 from dimag.model.text import count, only_if
@@ -19,13 +19,13 @@ class Count(EvidenceType):
         quota = Quota.parse(payload)
         typed = payload.partition(SEPARATOR)[2].strip()
         if quota.regex:
-            query = Query.parse(RegexEvidence().prepare(typed, context).payload)
-            return Prepared(str(quota._replace(globs=query.globs)))
+            searched = typed_globs(typed.partition(SEPARATOR)[0], context)
+            return Prepared(str(quota._replace(globs=searched)))
         # One name with spaces in it needs no quotes.
         is_one_name = " " in typed and context.snapshot.tracks(context.prefix + typed)
         globs = (_from_root(it, context) for it in ([typed] if is_one_name else quota.globs))
         quota = quota._replace(globs=tuple(globs))
-        for glob in quota.query.included:
+        for glob in included(quota.query.globs):
             if context.snapshot.submodule_above(glob) or _is_out_of_place(glob, quota, context):
                 raise user_paths.no_such_path(fixed_part(glob), context)
         return Prepared(str(quota))
@@ -58,7 +58,7 @@ class Count(EvidenceType):
         return Prepared(str(moved)) if moved != quota else None
 
     def paths(self, evidence: Evidence) -> list[str]:
-        return Quota.parse(evidence.payload).query.included
+        return included(Quota.parse(evidence.payload).query.globs)
 
     def pattern(self, evidence: Evidence) -> str | None:
         return Quota.parse(evidence.payload).regex or None
@@ -80,8 +80,8 @@ def _is_out_of_place(glob: str, quota: Quota, context: CheckContext) -> bool:
 def _unseen(quota: Quota, context: CheckContext) -> list[Finding]:
     """A search needs files to look in. To count files, their folder is enough."""
     if quota.regex:
-        return blind_spots(quota.query, context)
-    globs = quota.query.included
+        return blind_spots(quota.query.globs, context)
+    globs = included(quota.query.globs)
     user_paths.require_visible(globs, context)
     gone = []
     for glob in globs:
@@ -93,16 +93,16 @@ def _unseen(quota: Quota, context: CheckContext) -> list[Finding]:
 
 def _inputs(quota: Quota, context: CheckContext) -> tuple[Input, ...]:
     """A folder can move though nothing in it fits the glob, so one of its files is watched."""
-    folders = {fixed_part(it) for glob in quota.query.included for it in alternatives(glob)}
+    folders = {fixed_part(it) for glob in included(quota.query.globs) for it in alternatives(glob)}
     firsts = (next(iter(context.snapshot.under(it)), None) for it in sorted(folders - {ROOT}))
-    return (*inputs_of(quota.query, context), *(Input.content(it) for it in firsts if it))
+    return (*inputs_of(quota.query.globs, context), *(Input.content(it) for it in firsts if it))
 
 
 def _followed(quota: Quota, context: CheckContext) -> Quota:
     globs = (
         it + only_if(typed.endswith("/"), "/")
         for typed, glob in zip(quota.globs, quota.query.globs, strict=True)
-        for it in followed(Query((glob,), quota.regex), context).globs
+        for it in followed((glob,), context)
     )
     return quota._replace(globs=tuple(globs))
 

@@ -1,0 +1,67 @@
+"""The places that break a rule, and which of them are new."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from dimag.model.evidence import Finding
+from dimag.model.values import digest
+
+MAX_VIOLATIONS = 5000
+_CONTENT_DIGITS, _COMPANY_DIGITS = 8, 3
+
+
+class Violation(NamedTuple):
+    finding: Finding
+    content: str = ""
+    """What it is known again by, wherever it moves. Empty if it is the file as a whole."""
+
+
+class Mark(NamedTuple):
+    """What is kept of a violation. It has no line number, so lines can move."""
+
+    path: str
+    content: str
+    company: str
+    """Of the lines around it. It only tells twins apart."""
+
+    @classmethod
+    def of(cls, violation: Violation, neighbours: Sequence[str]) -> "Mark":
+        content = violation.content and _digits(violation.content, _CONTENT_DIGITS)
+        return cls(violation.finding.path, content, _digits("".join(neighbours), _COMPANY_DIGITS))
+
+
+def _digits(text: str, length: int) -> str:
+    return digest("".join(text.split()), length=length)
+
+
+def to_data(marks: Iterable[Mark]) -> dict[str, str]:
+    by_path = defaultdict(list)
+    for mark in sorted(marks):
+        by_path[mark.path].append(f"{mark.content}/{mark.company}")
+    return {path: " ".join(words) for path, words in by_path.items()}
+
+
+def from_data(data: Mapping[str, str]) -> list[Mark]:
+    words = ((path, word.partition("/")) for path, text in data.items() for word in text.split())
+    return [Mark(path, content, company) for path, (content, _, company) in words]
+
+
+_LIKENESSES: tuple[Callable[[Mark], object], ...] = (
+    lambda it: it,
+    lambda it: (it.path, it.content),
+    lambda it: (it.content or it.path, it.company),
+    lambda it: it.content or it.path,
+)
+
+
+def new_among(now: Sequence[Mark], known: Sequence[Mark]) -> list[int]:
+    """The indexes of those that are left when each known one has excused its closest match."""
+    left, spare = list(range(len(now))), list(known)
+    for likeness in _LIKENESSES:
+        alike = defaultdict(list)
+        for mark in spare:
+            alike[likeness(mark)].append(mark)
+        left = [at for at in left if not ((same := alike[likeness(now[at])]) and same.pop())]
+        spare = [mark for marks in alike.values() for mark in marks]
+    return left
