@@ -16,7 +16,8 @@ from dimag.model.check_state import CheckState, EvidenceState, on_this_code
 from dimag.model.errors import DimError
 from dimag.model.evidence import Evidence, Result
 from dimag.model.imported import Presence
-from dimag.model.memory import Basis, Memory, Status
+from dimag.model.memory import Basis, Memory, Staleness, Status
+from dimag.model.text import only_if
 from dimag.model.values import MemoryId, format_time
 from dimag.store.check_store import CheckStore
 from dimag.store.database import Warn
@@ -46,6 +47,7 @@ class Assessed(NamedTuple):
     out_of_time: bool = False
     """It was to be checked just now, but the time ran out, so this is how it stood before."""
     presence: Presence = _EVERYWHERE
+    cause: Staleness | None = None
 
     @property
     def applies(self) -> bool:
@@ -66,6 +68,17 @@ class Assessed(NamedTuple):
             f"`{piece.command}` fails" if piece.is_command else known.cause
             for piece, known in self.failures
         )
+        return "; ".join(dict.fromkeys(reasons))
+
+    @property
+    def violated_at(self) -> str:
+        """Where the code breaks it, as far as its evidence says."""
+        reasons = []
+        for piece, known in self.failures:
+            if self.memory.cause([piece]) is Staleness.VIOLATED:
+                places = ", ".join(it.place for it in known.findings[:3])
+                command = f"`{piece.command}` fails" + only_if(places, f" at {places}")
+                reasons.append(command if piece.is_command else known.cause)
         return "; ".join(dict.fromkeys(reasons))
 
     @property
@@ -182,11 +195,13 @@ class Session:
         for memory in memories:
             state, presence = states[memory.id], self.presence(memory)
             judged = memory.without(presence.moot)
-            status, confidence, _ = lifecycle.assess(
+            status, confidence, _, cause = lifecycle.assess(
                 judged, state, self.now, applies=presence.applies
             )
             failures = lifecycle.failing(judged, state) if status is Status.STALE else []
             assessed.append(
-                Assessed(memory, status, confidence, state, failures, presence=presence)
+                Assessed(
+                    memory, status, confidence, state, failures, presence=presence, cause=cause
+                )
             )
         return assessed

@@ -15,12 +15,14 @@ if TYPE_CHECKING:
     from dimag.git.changes import Commit
     from dimag.install.overview import Overview
     from dimag.instructions.lint import LintFinding, LintReport
+    from dimag.model.check_state import Assessment
     from dimag.model.history import SharedResult
     from dimag.recall.brief import Brief
     from dimag.recall.timeline import Event
     from dimag.review.queue import Item
     from dimag.session import Assessed
     from dimag.trust.ledger import Record
+    from dimag.verify.audit import Audit
     from dimag.verify.check_change import Affected, ChangeReport
     from dimag.verify.report import Checked, Report
     from dimag.verify.why import Explanation
@@ -33,7 +35,12 @@ def versioned(**content: Json) -> Object:
 
 
 def of_evidence(piece: Evidence) -> Object:
-    return {"type": piece.type, "payload": piece.payload, "label": piece.label}
+    return {
+        "type": piece.type,
+        "payload": piece.payload,
+        "label": piece.label,
+        "allowed": piece.allows,
+    }
 
 
 def of_memory(memory: Memory) -> Object:
@@ -46,6 +53,7 @@ def of_memory(memory: Memory) -> Object:
         "paths": memory.paths,
         "symbols": memory.symbols,
         "evidence": [of_evidence(piece) for piece in memory.evidence],
+        "counter": memory.counters,
         "pinned": memory.pinned,
         "refuted": refuted and {"reason": refuted.reason, "superseded_by": refuted.superseded_by},
         "author": memory.author,
@@ -62,16 +70,17 @@ def of_assessed(assessed: Assessed) -> Object:
         item |= {"result": reading and reading.result, "detail": reading and reading.detail}
         item["findings"] = _of_findings(reading.findings if reading else ())
     return found | {
-        **_of_standing(assessed.memory, assessed.status, assessed.presence),
+        **_of_standing(assessed.memory, assessed, assessed.presence),
         "confidence": assessed.confidence,
         "out_of_time": assessed.out_of_time,
     }
 
 
-def _of_standing(memory: Memory, status: Status, presence: Presence) -> Object:
+def _of_standing(memory: Memory, now: Assessed | Assessment, presence: Presence) -> Object:
     return {
-        "status": status,
-        "label": label(memory, status),
+        "status": now.status,
+        "cause": now.cause,
+        "label": label(memory, now.status),
         "applies": presence.applies,
         "basis": basis(memory, presence),
         "place": presence.place_of() or None,
@@ -105,7 +114,7 @@ def of_checked(checked: Checked) -> Object:
         "id": memory.id,
         "claim": memory.claim,
         "before": before.status,
-        **_of_standing(memory, after.status, presence),
+        **_of_standing(memory, after, presence),
         "confidence_before": before.confidence,
         "confidence": after.confidence,
         "decayed": after.decayed,
@@ -122,12 +131,13 @@ def of_change(report: ChangeReport) -> Object:
     def listed(findings: list[Affected]) -> list[Object]:
         return [
             {
-                "id": memory.id,
-                "claim": memory.claim,
-                "place": presence.place_of() or None,
-                "evidence": [of_outcome(*pair) for pair in outcomes],
+                "id": it.memory.id,
+                "claim": it.memory.claim,
+                "cause": it.cause,
+                "place": it.presence.place_of() or None,
+                "evidence": [of_outcome(*pair) for pair in it.outcomes],
             }
-            for memory, outcomes, presence in findings
+            for it in findings
         ]
 
     return versioned(
@@ -138,6 +148,22 @@ def of_change(report: ChangeReport) -> Object:
         unchecked=listed(report.unchecked),
         reminders=[of_assessed(item) for item in report.reminders],
     )
+
+
+def of_audit(audit: Audit) -> Object:
+    weak = [
+        {
+            "id": memory.id,
+            "claim": memory.claim,
+            "weaknesses": [
+                it._asdict() | {"evidence": it.evidence and of_evidence(it.evidence)}
+                for it in weaknesses
+            ],
+        }
+        for memory, weaknesses in audit.weak
+    ]
+    summary = {"total": len(weak) + audit.sound, "weak": len(weak), "sound": audit.sound}
+    return versioned(summary=summary, memories=weak)
 
 
 def of_explanation(explanation: Explanation) -> Object:
@@ -177,6 +203,7 @@ def of_item(item: Item) -> Object:
         return found | {
             "type": "follow-up",
             "memory": item.memory.id,
+            "cause": item.assessed.cause,
             "failed": failed,
             "place": place,
         }
@@ -186,6 +213,8 @@ def of_item(item: Item) -> Object:
         edit = {"field": item.field, "shown": item.shown, "offered": item.edit.value}
         return found | {"type": "conflict", "memory": item.memory.id, **edit}
     found["evidence"] = [of_outcome(*pair) for pair in item.outcomes] or found["evidence"]
+    if item.checks:
+        return found | {"type": "check", "memory": item.checks}
     return found | {"type": "refutation" if item.refutes else "proposal", "memory": item.refutes}
 
 

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from dimag.session import Assessed
     from dimag.sync.exchange import Exchange, Purged
     from dimag.verify.approvals import Request
+    from dimag.verify.audit import Audit
     from dimag.verify.check_change import ChangeReport
     from dimag.verify.report import Progress, Report
     from dimag.verify.why import Explanation
@@ -74,21 +75,31 @@ class Project:
         source: str = "api",
         approve_commands: bool = False,
         force: bool = False,
+        counter: Sequence[str] = (),
+        allow_existing: bool = False,
     ) -> Written:
         """Store a claim. Pass `approve_commands` only for commands that the user typed.
 
+        Each `counter` is `path :: text` that the evidence has to catch. With `allow_existing`,
+        only violations that come later make it fail.
         Here and elsewhere, text that looks like a credential is refused without `force`.
         """
         from dimag.edit import editing
         from dimag.edit.draft import Draft
 
         paths, symbols, evidence = _listed(paths), _listed(symbols), _listed(evidence)
-        _screen([claim, *symbols, *evidence], force)
+        _screen([claim, *symbols, *evidence, *_listed(counter)], force)
         with self._open() as session:
-            draft = Draft(claim, kind, level, symbols=symbols, pinned=pinned)
+            draft = Draft(
+                claim, kind, level, symbols=symbols, pinned=pinned, counters=_listed(counter)
+            )
             draft = draft.citing(paths, evidence, session.context)
             return editing.remember(
-                session, draft, source=source, approve_commands=approve_commands
+                session,
+                draft,
+                source=source,
+                approve_commands=approve_commands,
+                allow_existing=allow_existing,
             )
 
     def propose(
@@ -102,13 +113,14 @@ class Project:
         evidence: Sequence[str] = (),
         refutes: str | None = None,
         source: str = "api",
+        counter: Sequence[str] = (),
     ) -> Proposed:
         """Queue a memory for review, or with `refutes` the reason why that one is false."""
         from dimag.edit.draft import Draft
         from dimag.review.suggestions import suggest
 
         with self._open() as session:
-            draft = Draft(claim, kind, level, symbols=_listed(symbols))
+            draft = Draft(claim, kind, level, symbols=_listed(symbols), counters=_listed(counter))
             draft = draft.citing(_listed(paths), _listed(evidence), session.context)
             target = None if refutes is None else session.index.find(refutes)
             return suggest(session, draft, source, target)
@@ -127,14 +139,20 @@ class Project:
         reanchor: bool = False,
         approve_commands: bool = False,
         force: bool = False,
+        counter: Sequence[str] | None = None,
+        allow_existing: bool = False,
     ) -> Written:
-        """Change a memory. Evidence is numbered from 1; `paths` and `symbols` replace the old."""
+        """Change a memory. Evidence is numbered from 1; the other lists replace the old."""
         from dimag.edit.revising import Revision, revise
 
-        paths, symbols = (None if it is None else _listed(it) for it in (paths, symbols))
+        paths, symbols, counter = (
+            None if it is None else _listed(it) for it in (paths, symbols, counter)
+        )
         add, remove = _listed(add_evidence), _listed(remove_evidence)
-        _screen([claim, *(symbols or ()), *add], force)
-        revision = Revision(claim, kind, level, paths, symbols, add, remove, reanchor)
+        _screen([claim, *(symbols or ()), *add, *(counter or ())], force)
+        revision = Revision(
+            claim, kind, level, paths, symbols, add, remove, reanchor, counter, allow_existing
+        )
         with self._open() as session:
             memory = session.index.find(memory_id)
             return revise(session, memory, revision, approve_commands=approve_commands)
@@ -220,6 +238,14 @@ class Project:
         """One memory, as it stood at its last check here."""
         with self._open() as session:
             return session.assess([session.index.find(memory_id)])[0]
+
+    def remaining_violations(self, memory_id: str) -> list[int | None]:
+        """For each piece of evidence, how many of those that it allows are still there."""
+        from dimag.edit.adopting import remaining
+
+        with self._open() as session:
+            pieces = session.index.find(memory_id).evidence
+            return [remaining(it, session.context) if it.allows else None for it in pieces]
 
     def recall(
         self,
@@ -361,6 +387,13 @@ class Project:
 
         with self._open() as session:
             return why(session, session.index.find(memory_id))
+
+    def audit(self) -> Audit:
+        """Find the memories whose evidence is weak. Approved commands run, in a copy."""
+        from dimag.verify.audit import audit
+
+        with self._open() as session:
+            return audit(session)
 
     def drift(self, memory_id: str) -> str:
         """A diff of what has changed under a stale memory's failed evidence. Nothing is run."""

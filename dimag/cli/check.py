@@ -4,15 +4,21 @@ import re
 
 import click
 
-from dimag.api import Assessed, Outcome, Status, json
+from dimag.api import Assessed, Outcome, json
 from dimag.cli import views
 from dimag.cli.github import annotate
 from dimag.cli.options import json_option, project, strict_option, trust_file_option
 from dimag.cli.terminal import say, say_json
+from dimag.model.lifecycle import RULE_STANDS
+from dimag.model.memory import Staleness
 from dimag.model.text import only_if, visible
 from dimag.verify.check_change import ChangeReport
 
 _MAX_ANNOTATIONS = 10  # GitHub shows no more of one level.
+_CAUTIONS: dict[Staleness | None, str] = {
+    Staleness.VIOLATED: " (violated, but it stands)",
+    Staleness.OUTDATED: " (stale: do not trust)",
+}
 
 
 @click.command()
@@ -53,9 +59,11 @@ def check(
 
 
 def as_text(report: ChangeReport) -> None:
-    for memory, outcomes, presence in report.broken:
+    for broken in report.broken:
+        memory = broken.memory
         say(("~ [would go STALE] ", "yellow"), (memory.short_id, "dim"), f"  {memory.claim}")
-        views.results(outcomes, presence)
+        views.results(broken.outcomes, broken.presence)
+        views.violation(broken.cause)
     for memory, outcomes, presence in report.unchecked:
         say(("? [not checked]    ", "cyan"), (memory.short_id, "dim"), f"  {memory.claim}")
         views.results(outcomes, presence)
@@ -68,13 +76,16 @@ def _as_markdown(report: ChangeReport) -> None:
     say(f"**{report.verdict}**")
     for title, findings in (("Would go stale", report.broken), ("Not checked", report.unchecked)):
         _heading(title, findings)
-        for memory, outcomes, presence in findings:
+        for affected in findings:
+            memory, outcomes, presence = affected
             place = only_if(presence.file, f", {_code(presence.place_of())}")
             say(f"- {_markdown(memory.claim)} (`{memory.short_id}`{place})")
             for piece, outcome in outcomes:
                 say(f"  - {_code(f'{piece.type}:{piece.brief}')}: {_code(outcome.detail)}")
                 for found in [it for it in outcome.findings if it.text][:_MAX_ANNOTATIONS]:
                     say(f"    - {_code(found.place)}: {_code(found.text)}")
+            if affected.cause is Staleness.VIOLATED:
+                say(f"  - Violated: {RULE_STANDS}.")
     _heading("Keep in mind", report.reminders)
     for item in report.reminders:
         say(f"- **{_label(item)}:** {_markdown(item.memory.claim)}")
@@ -98,12 +109,14 @@ def _code(text: str) -> str:
 
 def _as_annotations(report: ChangeReport) -> None:
     for level, findings in (("error", report.broken), ("warning", report.unchecked)):
-        for memory, outcomes, presence in findings:
+        for affected in findings:
+            memory, outcomes, presence = affected
+            advice = only_if(affected.cause is Staleness.VIOLATED, f". Violated: {RULE_STANDS}.")
             for piece, outcome in outcomes:
                 title = (
                     f"{memory.short_id} {'would go stale' if level == 'error' else 'not checked'}"
                 )
-                message = f"{memory.claim} ({piece.type}: {outcome.detail})"
+                message = f"{memory.claim} ({piece.type}: {outcome.detail}){advice}"
                 line = str(presence.line_of(piece.label))
                 said = {"file": presence.file, "line": line} if presence.file else {}
                 for place in _places(outcome, report.paths) + [said] * bool(said) or [{}]:
@@ -121,6 +134,4 @@ def _places(outcome: Outcome, changed: list[str]) -> list[dict[str, str]]:
 
 
 def _label(item: Assessed) -> str:
-    return views.kind_of(item.memory) + only_if(
-        item.status is Status.STALE, " (stale: do not trust)"
-    )
+    return views.kind_of(item.memory) + _CAUTIONS.get(item.cause, "")

@@ -33,6 +33,7 @@ SECTIONS = {
         "verify": ("verify", "Check the evidence, and mark what broke as stale."),
         "check": ("check", "Tell whether a change would make a memory stale."),
         "why": ("why", "Find the commit that broke a claim."),
+        "audit": ("audit", "List the memories whose evidence is weak."),
         "review": ("review", "Decide on stale memories, conflicts and proposals."),
     },
     "Share": {

@@ -1,5 +1,7 @@
 """`dim list` and `dim show`."""
 
+from itertools import zip_longest
+
 import click
 
 from dimag.api import Assessed, Kind, Status, json
@@ -7,8 +9,9 @@ from dimag.cli import views
 from dimag.cli.options import id_argument, json_option, kind_option, project
 from dimag.cli.terminal import say, say_json
 from dimag.model.history import SharedResult
-from dimag.model.memory import Basis
-from dimag.model.text import only_if
+from dimag.model.lifecycle import RULE_STANDS
+from dimag.model.memory import Basis, Staleness
+from dimag.model.text import count, only_if
 from dimag.model.traits import Tier
 from dimag.model.values import short
 
@@ -55,20 +58,29 @@ def show(memory_id: str, as_json: bool) -> None:
     """
     here = project()
     assessed, shared_results = here.get(memory_id), here.last_seen(memory_id)
+    has_allowances = any(piece.allows for piece in assessed.memory.evidence)
+    remaining = here.remaining_violations(memory_id) if has_allowances else []
     if as_json:
+        described = json.of_assessed(assessed)
+        for piece, number in zip_longest(described["evidence"], remaining):
+            piece["remaining"] = number
         seen = [json.of_shared_result(seen, assessed.memory) for seen in shared_results]
-        say_json(json.versioned(**json.of_assessed(assessed), last_seen=seen))
+        say_json(json.versioned(**described, last_seen=seen))
     else:
-        _describe(assessed, shared_results)
+        _describe(assessed, shared_results, remaining)
 
 
-def _describe(assessed: Assessed, shared_results: list[SharedResult]) -> None:
+def _describe(
+    assessed: Assessed, shared_results: list[SharedResult], remaining: list[int | None]
+) -> None:
     memory, refuted = assessed.memory, assessed.memory.refuted
     say((memory.claim, "bold"))
+    is_violated = assessed.cause is Staleness.VIOLATED
     facts = {
         "id": memory.id,
         "status": f"{assessed.status}, confidence {assessed.confidence:.2f}"
         + only_if(memory.pinned, ", pinned"),
+        "cause": assessed.cause and (f"violated: {RULE_STANDS}" if is_violated else assessed.cause),
         "applies": not assessed.applies and f"no: {assessed.presence.reason}",
         "basis": assessed.basis is Basis.MENTIONS and "only details of its text are checked",
         "in": assessed.presence.place_of(),
@@ -85,6 +97,10 @@ def _describe(assessed: Assessed, shared_results: list[SharedResult]) -> None:
             say((f"  {name:9}", "dim"), str(value))
     for number, piece in enumerate(memory.evidence, 1):
         say(f"  {number}. ", *views.evidence_parts(piece))
+        if piece.allows:
+            left = remaining[number - 1]
+            state = "it cannot be told how many remain" if left is None else f"{left} remaining"
+            say(f"     allows {count(piece.allows, 'existing violation')}: {state}")
         if reading := assessed.reading(piece):
             result = (reading.result.value, views.COLOURS[reading.result])
             say("     ", result, f" ({reading.detail})")
@@ -96,3 +112,5 @@ def _describe(assessed: Assessed, shared_results: list[SharedResult]) -> None:
         for seen in [seen for seen in shared_results if seen.evidence == piece.digest][:5]:
             where = f"at {short(seen.commit)}, {views.when(seen.at)}"
             say((f"     {views.name(seen.by)} saw {seen.result} {where}", "dim"))
+    for example in memory.counters:
+        say((f"  {'counter':9}", "dim"), example)

@@ -7,7 +7,7 @@ from dimag.cli import views
 from dimag.cli.options import json_option, kind_option, paths_option, project
 from dimag.cli.terminal import say, say_json
 from dimag.model.text import only_if
-from dimag.recall.prose import caveat
+from dimag.recall.prose import MAX_CAVEAT, caveat
 
 
 @click.command()
@@ -48,6 +48,6 @@ def recall(
     for item in found:
         views.headline(item, for_agents=True)
         if warning := caveat(item):
-            say((f"          {warning[:200]}", "yellow"))
+            say((f"          {warning[:MAX_CAVEAT]}", "yellow"))
     if not found:
         say("No memory matches" + only_if(max_tokens, " within that budget") + ".")

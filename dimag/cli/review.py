@@ -69,8 +69,8 @@ def list_queue(as_json: bool) -> None:
 def approve(item_id: str | None, source: str | None, verified: bool, force: bool) -> None:
     """Take a proposal or a rival edit, or keep a memory stale.
 
-    `all` takes every proposal, and `left` keeps every imported rule that has left its file. No
-    command is approved by this.
+    `all` takes every proposal but the checks proposed for rules, and `left` keeps every imported
+    rule that has left its file. No command is approved by this.
 
     \b
     Example:
@@ -108,17 +108,23 @@ def _or_all(item_id: str | None, source: str | None) -> str:
 
 def _confirm(items: list[Item], *, approved: bool) -> None:
     for item in items:
+        named = item.memory.id
         if isinstance(item, FollowUp):
             verb = "Kept stale"
         elif isinstance(item, Retired):
             verb = "Kept" if approved else "Forgot"
         elif isinstance(item, Rival):
             verb = f"Took the other {item.field} of" if approved else f"Kept the {item.field} of"
+        elif item.checks:
+            verb, named = (
+                "Added the check to" if approved else "Rejected the check for",
+                item.checks,
+            )
         else:
             verb = ("Approved" if approved else "Rejected") + only_if(
                 item.refutes, " the refutation"
             )
-        say(f"{verb} {short(item.memory.id)}: {item.memory.claim}")
+        say(f"{verb} {short(named)}: {item.memory.claim}")
     if not items:
         say("No such proposal is waiting.")
     if approved and any(

@@ -22,7 +22,7 @@ _Actions = dict[str, tuple[str, Callable[[], object]]]
 
 def group_of(item: Item) -> tuple[str, bool]:
     """The file whose rules it is listed with, and whether among those that have left it."""
-    is_rule = isinstance(item, Proposal | Retired)
+    is_rule = isinstance(item, Retired) or (isinstance(item, Proposal) and not item.checks)
     return file_of(item.memory) if is_rule else "", isinstance(item, Retired)
 
 
@@ -46,6 +46,7 @@ def describe(item: Item) -> None:
             say("      ", ("FAIL", "red"), f" ({reading.cause})")
             views.said_at(piece, item.assessed.presence)
             views.findings(reading.findings)
+        views.violation(item.assessed.cause)
         say("    Did the code drift, or is the claim outdated?")
         if memory.follows_its_file and (file := item.assessed.presence.file):
             say(f"    If it is the claim, mend {file}; `dim lint --fix` may do that.")
@@ -58,6 +59,8 @@ def describe(item: Item) -> None:
         say(
             "    It has left its file, so it no longer applies. Keep it all the same, or forget it?"
         )
+    elif item.checks:
+        _describe_check(item)
     elif item.refutes:
         say(f"    Proposes, for that reason, to refute {short(item.refutes)}: {item.refuted_claim}")
     else:
@@ -67,12 +70,32 @@ def describe(item: Item) -> None:
             result = (f"{outcome.result:7} ", views.COLOURS[outcome.result])
             reason = only_if(outcome.result is not Result.PASS, f"  {outcome.detail}")
             say("    ", result, *views.evidence_parts(piece), (reason, "dim"))
+        _describe_counters(item)
+
+
+def _describe_check(item: Proposal) -> None:
+    say("    Proposes a check for this rule. Is it what the rule means?")
+    for piece, outcome in item.outcomes:
+        say("    ", *views.evidence_parts(piece))
+        today = {Result.PASS: "no hit today", Result.FAIL: "hits today"}.get(outcome.result)
+        say(
+            "      ",
+            (today or outcome.result.value, views.COLOURS[outcome.result]),
+            f" ({outcome.detail})",
+        )
+        views.findings(outcome.findings)
+    _describe_counters(item)
+
+
+def _describe_counters(item: Proposal) -> None:
+    for example in item.memory.counters:
+        say((f"    counter-example: {example}", "dim"))
 
 
 def walk(project: Project) -> None:
     items, answered = project.review_queue(), set[str]()
     for number, item in enumerate(items, 1):
-        if item.id in answered:
+        if item.id in answered or _has_lost_its_rule(item, project):
             continue
         say((f"{number} of {len(items)}", "dim"))
         describe(item)
@@ -100,6 +123,12 @@ def walk(project: Project) -> None:
     say("That was the whole queue." if items else "Nothing to review.")
 
 
+def _has_lost_its_rule(item: Item, project: Project) -> bool:
+    """A check goes when its rule is rejected, as it may have been earlier in this walk."""
+    is_check = isinstance(item, Proposal) and item.checks
+    return bool(is_check) and item.id not in {it.id for it in project.review_queue()}
+
+
 def _actions(project: Project, item: Item) -> _Actions:
     if isinstance(item, FollowUp):
         return {
@@ -117,6 +146,15 @@ def _actions(project: Project, item: Item) -> _Actions:
         return {
             "k": ("keep the shown one", lambda: project.reject(item.id)),
             "t": ("take the other", lambda: project.approve(item.id)),
+        }
+    if item.checks:
+        return {
+            "a": ("add the check", lambda: _add_check(project, item, allow_existing=False)),
+            "l": (
+                "add it, and allow today's hits",
+                lambda: _add_check(project, item, allow_existing=True),
+            ),
+            "r": ("reject", lambda: project.reject(item.id)),
         }
     return {
         "a": ("approve", lambda: project.approve(item.id)),
@@ -202,6 +240,13 @@ def _verify(project: Project, item: FollowUp) -> bool:
 
 def _refute(project: Project, item: FollowUp) -> bool:
     confirm("Refuted", project.refute(item.memory.id, reason=_line("Why is it false")))
+    return True
+
+
+def _add_check(project: Project, item: Proposal, *, allow_existing: bool) -> bool:
+    project.approve(item.id)
+    if allow_existing and item.checks:
+        confirm("Updated", project.update(item.checks, allow_existing=True))
     return True
 
 

@@ -82,6 +82,7 @@ def import_file(files: tuple[str, ...], trust_commands: bool, force: bool, as_js
             "carried": [json.of_memory(memory) for memory in done.carried],
             "extended": done.extended,
             "unmatched": done.unmatched,
+            "checks": [json.of_memory(memory) for memory in done.checks],
         }
         if not as_json:
             _report(done, was_named=bool(files))
@@ -122,9 +123,13 @@ def _report(done: ImportedMarkdown, *, was_named: bool) -> None:
         say(f"{count(len(done.carried), 'reworded rule')} kept what had been added to the old one.")
     if done.extended:
         say(f"{count(done.extended, 'rule')} imported before gained evidence.")
+    if done.checks:
+        say(
+            f"Proposed {count(len(done.checks), 'check')} for what rules forbid, for you to choose."
+        )
     if done.dropped:
         _report_dropped(done.dropped)
-    if done.proposed:
+    if done.proposed or done.checks:
         say("Next: `dim review`")
 
 

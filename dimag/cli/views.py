@@ -7,7 +7,8 @@ from dimag.api import Assessed, Evidence, Memory, Outcome, Report, Result, Statu
 from dimag.cli.terminal import Part, say
 from dimag.model.evidence import MAX_FINDINGS, Finding
 from dimag.model.imported import Presence
-from dimag.model.lifecycle import label
+from dimag.model.lifecycle import RULE_STANDS, label
+from dimag.model.memory import Staleness
 from dimag.model.text import count, only_if
 from dimag.verify.report import Checked
 
@@ -48,6 +49,10 @@ def headline(assessed: Assessed, *, for_agents: bool = False) -> None:
         f" {assessed.confidence:.2f}  ",
         (f"{kind_of(memory)}{only_if(memory.pinned, ', pinned')}: ", "dim"),
         memory.claim,
+        (
+            only_if(assessed.cause is Staleness.VIOLATED and not for_agents, "  (violated)"),
+            "yellow",
+        ),
         (only_if(not assessed.applies, f"  (does not apply: {assessed.presence.reason})"), "dim"),
     )
 
@@ -74,8 +79,14 @@ def checked(item: Checked, *, for_agents: bool = False) -> None:
     status_line(item, for_agents=for_agents)
     if not item.memory.refuted:
         results(item.outcomes, item.presence)
+    violation(item.after.cause)
     if item.after.status is Status.STALE:
         say((f"    Next: `dim why {item.memory.short_id}`", "dim"))
+
+
+def violation(cause: Staleness | None) -> None:
+    if cause is Staleness.VIOLATED:
+        say((f"    Violated: {RULE_STANDS}.", "yellow"))
 
 
 def results(outcomes: Sequence[tuple[Evidence, Outcome]], presence: Presence) -> None:

@@ -8,6 +8,7 @@ from dimag.cli.options import id_argument, json_option, project
 from dimag.cli.terminal import say, say_json
 from dimag.model.evidence import Skip
 from dimag.model.imported import Presence
+from dimag.model.memory import Staleness
 from dimag.model.text import count
 from dimag.model.values import short
 from dimag.verify.why import Cause, Failure
@@ -52,6 +53,7 @@ def why(memory_id: str, as_json: bool) -> None:
     views.results(others, checked.presence)
     for failure in failures:
         _failure(failure, checked.presence)
+    views.violation(checked.after.cause)
     gaps = any(o.result is Result.UNKNOWN or o.skip is Skip.UNAPPROVED for _, o in checked.outcomes)
     if checked.after.status is not Status.STALE and gaps:
         say("It is not known to be stale, but not all of its evidence could be checked.")
@@ -59,6 +61,8 @@ def why(memory_id: str, as_json: bool) -> None:
         say("It is not stale: none of its evidence fails.")
     elif not failures:
         say(f"It failed when it could last be checked; `dim show {memory.short_id}` has that.")
+    elif checked.after.cause is Staleness.VIOLATED:
+        say(f"Next: mend the code. If the rule has changed, `dim update {memory.short_id}`.")
     elif checked.presence.file and memory.follows_its_file:
         place = checked.presence.place_of(failures[0].evidence.label)
         say(f"Next: mend the code, or {place}; `dim lint --fix` may do that.")

@@ -28,7 +28,15 @@ _evidence = click.option(
 _level = click.option(
     "-g", "--level", metavar="LEVEL", help="For a guardrail: never, ask-first or always."
 )
-
+_counter = click.option(
+    "--counter",
+    multiple=True,
+    metavar="'FILE :: TEXT'",
+    help="Text that, added to that file, must break the claim.",
+)
+_allow_existing = click.option(
+    "--allow-existing", is_flag=True, help="Allow today's violations, so that only new ones fail."
+)
 
 _TYPES = "\b\nEvidence:\n" + "\n".join(
     f"  {form(name):33}{traits.meaning}" for name, traits in TRAITS.items()
@@ -42,6 +50,8 @@ _TYPES = "\b\nEvidence:\n" + "\n".join(
 @_symbol
 @_evidence
 @_level
+@_counter
+@_allow_existing
 @click.option("--pin", is_flag=True, help="Keep its confidence from decaying.")
 @force_option
 @json_option
@@ -52,14 +62,16 @@ def remember(
     symbols: tuple[str, ...],
     evidence: tuple[str, ...],
     level: str | None,
+    counter: tuple[str, ...],
+    allow_existing: bool,
     pin: bool,
     force: bool,
     as_json: bool,
 ) -> None:
     """Store a claim with its evidence.
 
-    Prints the new id. Commands typed here are approved on this machine, but nothing runs until
-    `dim verify`. The kind defaults to GOTCHA.
+    Prints the new id. Commands typed here are approved on this machine, but run only from
+    `dim verify` on, or to try a --counter. The kind defaults to GOTCHA.
 
     \b
     Example:
@@ -73,6 +85,8 @@ def remember(
         paths=paths,
         symbols=symbols,
         evidence=evidence,
+        counter=counter,
+        allow_existing=allow_existing,
         pinned=pin,
         source="cli",
         force=force,
@@ -96,6 +110,8 @@ def remember(
     "--remove-evidence", multiple=True, type=int, metavar="N", help="As `dim show` numbers it."
 )
 @click.option("--reanchor", is_flag=True, help="Accept the anchored code as it is now.")
+@_counter
+@_allow_existing
 @kind_option
 @_level
 @_path
@@ -107,6 +123,8 @@ def update(
     evidence: tuple[str, ...],
     remove_evidence: tuple[int, ...],
     reanchor: bool,
+    counter: tuple[str, ...],
+    allow_existing: bool,
     kind: str | None,
     level: str | None,
     paths: tuple[str, ...],
@@ -115,14 +133,15 @@ def update(
 ) -> None:
     """Change a memory's claim, evidence or scope.
 
-    A new claim or new evidence starts it again as UNVERIFIED. -p and -s replace the old scope.
+    A new claim or new evidence starts it again as UNVERIFIED. -p and -s replace the old scope,
+    and --counter the old examples. --allow-existing again shortens the list of violations.
 
     \b
     Example:
       dim update 3f2a -c "Prices are whole cents, except in reports"
       dim update 3f2a --reanchor
     """
-    lists = (evidence, remove_evidence, reanchor, paths, symbols)
+    lists = (evidence, remove_evidence, reanchor, counter, allow_existing, paths, symbols)
     if (claim, kind, level) == (None, None, None) and not any(lists):
         raise DimError("nothing to update", "Give -c, -e, --remove-evidence or --reanchor.")
     written = project().update(
@@ -135,6 +154,8 @@ def update(
         add_evidence=evidence,
         remove_evidence=remove_evidence,
         reanchor=reanchor,
+        counter=[it for it in counter if it] if counter else None,
+        allow_existing=allow_existing,
         force=force,
         approve_commands=True,
     )

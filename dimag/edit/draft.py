@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from dimag.edit import proving
 from dimag.evidence import user_paths
 from dimag.evidence.context import CheckContext
 from dimag.evidence.registry import prepare
@@ -26,13 +27,19 @@ class Draft:
     symbols: Sequence[str] = ()
     evidence: Sequence[Evidence] = ()
     pinned: bool = False
+    counters: Sequence[str] = ()
 
     def citing(
         self, paths: Sequence[str], evidence: Sequence[str], context: CheckContext
     ) -> "Draft":
-        """With paths and evidence as someone typed them."""
+        """With paths and evidence as someone typed them. So are its counter-examples."""
         pieces = [prepare(text, context) for text in evidence]
-        return replace(self, paths=scope_paths(paths, context), evidence=pieces)
+        return replace(
+            self,
+            paths=scope_paths(paths, context),
+            evidence=pieces,
+            counters=proving.from_root(self.counters, context),
+        )
 
     def document(
         self, stamp: Stamp, source: str, memory_id: str | None = None, **extra: Json
@@ -41,6 +48,7 @@ class Draft:
             "claim": clean_claim(self.claim),
             **classify(self.kind, self.level),
             "scope": scope(self.paths, self.symbols),
+            "counter": list(dict.fromkeys(self.counters)),
             "pinned": self.pinned,
             "author": stamp.by,
             "source": source,

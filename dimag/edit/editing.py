@@ -1,9 +1,10 @@
 """Writing and changing memories."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from dimag.edit import advice
+from dimag.edit import adopting, advice, proving
 from dimag.edit.draft import Draft
 from dimag.model.document import Document
 from dimag.model.errors import DimError
@@ -32,12 +33,21 @@ class Written(NamedTuple):
     moves: Sequence[Move] = ()
 
 
-def remember(session: Session, draft: Draft, *, source: str, approve_commands: bool) -> Written:
+def remember(
+    session: Session, draft: Draft, *, source: str, approve_commands: bool, allow_existing: bool
+) -> Written:
+    notes: list[str] = []
+    if allow_existing:
+        pieces, notes = adopting.allow_existing(draft.evidence, session.context)
+        draft = replace(draft, evidence=pieces)
     document = draft.document(session.stamp(), source)
+    if approve_commands:
+        trust_for_now(session, draft.evidence)
+    notes += proving.prove(draft.counters, draft.evidence, session)
     session.memories.add([document], f"Remember {document.id[:8]}")
     if approve_commands:
         approve(session, draft.evidence)
-    notes = advice.on_evidence(draft.evidence, session)
+    notes += advice.on_evidence(draft.evidence, session)
     return Written(session.index.find(document.id), notes=notes)
 
 
@@ -55,6 +65,11 @@ def refute(
 
 def mark(session: Session, memory: Memory, verb: str, **values: Json) -> Written:
     return edit(session, memory, verb, lambda _: values)
+
+
+def trust_for_now(session: Session, typed: Sequence[Evidence]) -> None:
+    """Commands that the user typed may be tried before they are stored and approved."""
+    session.trusted_for_now = [Approval.of(it, session.repo.root) for it in typed if it.is_command]
 
 
 def approve(session: Session, pieces: Sequence[Evidence]) -> None:

@@ -10,9 +10,10 @@ from dimag.evidence.context import CheckContext
 from dimag.evidence.renames import renamed
 from dimag.model import quotations
 from dimag.model.errors import DimError, UnreadableError
-from dimag.model.evidence import Evidence, Result
+from dimag.model.evidence import ALLOWED, Evidence, Result
 from dimag.model.memory import Memory
-from dimag.model.paths import fixed_part
+from dimag.model.paths import fixed_part, is_inside
+from dimag.model.traits import SEPARATOR
 from dimag.session import Session
 from dimag.verify.relevant_diff import since_it_held
 from dimag.verify.why import likely_passes
@@ -31,7 +32,8 @@ def reanchor(session: Session, memory: Memory, pieces: Sequence[Evidence]) -> li
     context, state, moves = session.context, session.states([memory])[memory.id], []
     for old in pieces:
         if moved := registry.type_named(old.type).reanchor(old, context):
-            new = Evidence(old.type, moved.payload, old.label, moved.anchor)
+            allowed = {key: value for key, value in old.anchor.items() if key == ALLOWED}
+            new = Evidence(old.type, moved.payload, old.label, {**moved.anchor, **allowed})
             if new.digest != old.digest:
                 for path, place in _renames(old, new, context):
                     label = new.label and quotations.with_path_renamed(new.label, path, place)
@@ -42,6 +44,18 @@ def reanchor(session: Session, memory: Memory, pieces: Sequence[Evidence]) -> li
 
 def followed_scope(memory: Memory, context: CheckContext) -> list[str]:
     return [renamed(path, context) or path for path in memory.paths]
+
+
+def followed_counters(memory: Memory, context: CheckContext) -> list[str]:
+    """A file that was never there goes with its folder."""
+
+    def followed(path: str) -> str:
+        folder, slash, name = path.rpartition("/")
+        beside = renamed(folder, context) if folder else None
+        return renamed(path, context) or (beside or folder) + slash + name
+
+    parts = (written.partition(SEPARATOR) for written in memory.counters)
+    return [(followed(path) if is_inside(path) else path) + gap + text for path, gap, text in parts]
 
 
 def reworded(session: Session, memory: Memory, moves: Sequence[Move]) -> str:

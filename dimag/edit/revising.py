@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dimag.edit import advice, reanchoring
+from dimag.edit import adopting, advice, proving, reanchoring
 from dimag.edit.draft import classify, clean_claim, scope, scope_paths
-from dimag.edit.editing import Move, Written, approve, edit
+from dimag.edit.editing import Move, Written, approve, edit, trust_for_now
 from dimag.evidence import registry
 from dimag.model import schema
 from dimag.model.document import Document
 from dimag.model.errors import DimError
+from dimag.model.evidence import Evidence
 from dimag.model.memory import Kind, Memory
 from dimag.model.text import count
 from dimag.model.values import Json
@@ -27,6 +28,8 @@ class Revision(NamedTuple):
     add: Sequence[str] = ()
     remove: Sequence[int] = ()
     reanchor: bool = False
+    counters: Sequence[str] | None = None
+    allow_existing: bool = False
 
 
 def revise(
@@ -45,13 +48,29 @@ def revise(
     removed = [memory.evidence[number - 1] for number in revision.remove]
     kept = [piece for piece in memory.evidence if piece not in removed]
     moves = reanchoring.reanchor(session, memory, kept) if revision.reanchor else []
+    is_to_prove = revision.counters is not None
+    if revision.counters is not None:
+        revision = revision._replace(counters=proving.from_root(revision.counters, session.context))
     if revision.reanchor:
         revision = _following(session, memory, revision, moves)
+    successors = {piece.digest: piece for piece in (*kept, *added)}
+    successors |= {move.old.digest: move.new for move in moves}
+    notes: list[str] = []
+    if revision.allow_existing:
+        chosen = {key: it for key, it in successors.items() if not memory.is_derived(it)}
+        pieces, notes = adopting.allow_existing(list(chosen.values()), session.context)
+        successors |= dict(zip(chosen, pieces, strict=True))
+    added = [successors[piece.digest] for piece in added]
+    if approve_commands:
+        trust_for_now(session, added)
+    if is_to_prove or added or removed:
+        notes += _proof(session, memory, revision, list(successors.values()))
 
     def values(document: Document) -> dict[str, Json]:
         found = _wording(memory, revision)
         found |= {schema.evidence_field(piece): None for piece in removed}
-        for old, new, _ in moves:
+        for old in (it for it in kept if successors[it.digest].digest != it.digest):
+            new = successors[old.digest]
             number = (document.get(schema.evidence_field(old)) or {}).get("n", 0)
             found[schema.evidence_field(old)] = None
             found[schema.evidence_field(new)] = schema.evidence_value(new, number)
@@ -62,7 +81,7 @@ def revise(
     written = edit(session, memory, "Update", values, renewed)
     if approve_commands:
         approve(session, added)
-    notes = advice.on_evidence(added, session)
+    notes += advice.on_evidence(added, session)
     if revision.reanchor and not moves:
         notes.append("no evidence has an anchor that needs moving")
     if memory.refuted:
@@ -70,13 +89,28 @@ def revise(
     return written._replace(notes=notes, moves=moves)
 
 
+def _proof(
+    session: Session, memory: Memory, revision: Revision, pieces: Sequence[Evidence]
+) -> list[str]:
+    """An example that is given has to be caught. One from before may have had its day."""
+    if revision.counters is not None:
+        return proving.prove(revision.counters, pieces, session)
+    try:
+        return proving.prove(memory.counters, pieces, session)
+    except DimError as error:
+        return [f"{error.message}; --counter replaces that example"]
+
+
 def _following(
     session: Session, memory: Memory, revision: Revision, moves: Sequence[Move]
 ) -> Revision:
-    """The scope and the claim go with the code, unless they were given."""
+    """The scope, the counter-examples and the claim go with the code, unless they were given."""
     paths = reanchoring.followed_scope(memory, session.context)
     if revision.paths is None and paths != list(memory.paths):
         revision = revision._replace(paths=paths)
+    counters = reanchoring.followed_counters(memory, session.context)
+    if revision.counters is None and counters != list(memory.counters):
+        revision = revision._replace(counters=counters)
     if revision.claim is None:
         claim = reanchoring.reworded(session, memory, moves)
         revision = revision._replace(claim=claim if claim != memory.claim else None)
@@ -95,4 +129,6 @@ def _wording(memory: Memory, revision: Revision) -> dict[str, Json]:
             memory.paths if revision.paths is None else revision.paths,
             memory.symbols if revision.symbols is None else revision.symbols,
         )
+    if revision.counters is not None:
+        values["counter"] = list(dict.fromkeys(revision.counters)) or None
     return values

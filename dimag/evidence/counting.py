@@ -55,6 +55,11 @@ class Quota(NamedTuple):
     def allows(self, number: int) -> bool:
         return comparison.holds(self.operator, (number > self.limit) - (number < self.limit))
 
+    def distance(self, number: int) -> int:
+        """By how much a number would have to change to be allowed."""
+        near = (number, self.limit - 1, self.limit, self.limit + 1)
+        return min(abs(it - number) for it in near if self.allows(it))
+
     def is_settled_by(self, at_least: int) -> bool:
         """Whether finding more would make no difference."""
         numbers = {at_least, max(at_least, self.limit), max(at_least, self.limit + 1)}

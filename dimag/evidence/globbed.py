@@ -1,15 +1,16 @@
 """What the types that are written `globs :: subject` share."""
 
+import posixpath
 from collections.abc import Sequence
 
 from dimag.evidence import renames, user_paths
 from dimag.evidence.context import CheckContext
-from dimag.evidence.protocol import EvidenceType, Prepared
+from dimag.evidence.protocol import EvidenceType, Fill, Prepared, not_for_each
 from dimag.git.trees import Entry
 from dimag.model.errors import DimError, FormatError
 from dimag.model.evidence import HISTORY, Evidence, Finding, Input
-from dimag.model.paths import ROOT, alternatives, fixed_part, join_globs, split_globs
-from dimag.model.traits import SEPARATOR
+from dimag.model.paths import ROOT, alternatives, fixed_part, join_globs, literal_glob, split_globs
+from dimag.model.traits import SEPARATOR, Tier
 
 Globs = tuple[str, ...]
 
@@ -56,12 +57,30 @@ class GlobbedEvidence(EvidenceType):
         """If it names files too, with those where they have been renamed to."""
         return subject
 
+    def filled(self, evidence: Evidence, fill: Fill) -> Evidence:
+        if evidence.tier is not Tier.CHEAP:
+            raise not_for_each(evidence)
+        globs, subject = self.split(evidence.payload)
+        return Evidence(
+            evidence.type, joined(filled_globs(globs, fill), fill(subject, self.literal))
+        )
+
+    def literal(self, text: str) -> str:
+        """What stands for just this text within its subject."""
+        return text
+
     def paths(self, evidence: Evidence) -> list[str]:
         return included(self.split(evidence.payload)[0])
 
 
 def joined(globs: Globs, subject: str) -> str:
     return f"{join_globs(globs)}{SEPARATOR}{subject}"
+
+
+def filled_globs(globs: Globs, fill: Fill) -> Globs:
+    return tuple(
+        posixpath.normpath(fill(it, literal_glob)) + "/" * it.endswith("/") for it in globs
+    )
 
 
 def included(globs: Sequence[str]) -> list[str]:

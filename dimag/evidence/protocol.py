@@ -1,12 +1,24 @@
 """What every type of evidence can do."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from dimag.evidence.context import CheckContext
 from dimag.evidence.survey import Survey
+from dimag.model.errors import FormatError
 from dimag.model.evidence import Evidence, Input, Outcome, Result
+from dimag.model.traits import Tier
 from dimag.model.values import Json
+
+Fill = Callable[[str, Callable[[str], str]], str]
+"""Puts a file's names into some text, given how to escape them."""
+
+
+def not_for_each(evidence: Evidence) -> FormatError:
+    return FormatError(
+        f"{evidence.type} cannot be checked for each file",
+        "Use evidence that needs no shell and no anchor, such as CONTAINS or PATH_EXISTS.",
+    )
 
 
 class Prepared(NamedTuple):
@@ -36,6 +48,16 @@ class EvidenceType:
     def survey(self, evidence: Evidence, context: CheckContext) -> Survey | None:
         """For a rule, all that breaks it, so that old violations can be told from new ones."""
         return None
+
+    def check_change(self, evidence: Evidence, paths: Sequence[str]) -> Outcome:
+        """For a type that judges a change, given the paths that it touches."""
+        raise NotImplementedError
+
+    def filled(self, evidence: Evidence, fill: Fill) -> Evidence:
+        """For EACH: with its placeholders replaced, each escaped as its place needs."""
+        if evidence.is_command or evidence.traits.is_anchored or evidence.tier is not Tier.CHEAP:
+            raise not_for_each(evidence)
+        return Evidence(evidence.type, fill(evidence.payload, str))
 
     def reanchor(self, evidence: Evidence, context: CheckContext) -> Prepared | None:
         """The same evidence about the code as it is now, if this type has an anchor to move."""

@@ -1,5 +1,7 @@
 """What the types that are written `globs :: regex` share."""
 
+import re
+
 from dimag.evidence.context import CheckContext
 from dimag.evidence.globbed import GlobbedEvidence, Globs
 from dimag.evidence.search import Query, Searcher
@@ -12,6 +14,9 @@ class RegexEvidence(GlobbedEvidence):
         globs, regex = super().split(payload)
         compile_pattern(regex)
         return globs, regex
+
+    def literal(self, text: str) -> str:
+        return re.escape(text)
 
     def announce(self, evidence: Evidence, context: CheckContext) -> None:
         Searcher.of(context).expect(Query(*self.split(evidence.payload)))

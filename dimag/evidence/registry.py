@@ -6,8 +6,9 @@ from importlib import import_module
 
 from dimag.evidence.context import CheckContext
 from dimag.evidence.protocol import EvidenceType
+from dimag.evidence.survey import Survey
 from dimag.model.errors import DimError, FormatError, UnreadableError
-from dimag.model.evidence import Evidence, Outcome, Result
+from dimag.model.evidence import ALLOWED, Evidence, Outcome, Result
 from dimag.model.paths import is_inside
 from dimag.model.text import did_you_mean
 from dimag.model.traits import TRAITS, form
@@ -63,8 +64,18 @@ def paths(evidence: Evidence) -> list[str]:
         return []
 
 
+def survey(evidence: Evidence, context: CheckContext) -> Survey | None:
+    """What breaks a rule, but for what it allows. Raises UnreadableError or FormatError."""
+    from dimag.evidence import allowance
+
+    found = type_named(evidence.type).survey(evidence, context)
+    return found and allowance.within(evidence, found, context)
+
+
 def check(evidence: Evidence, context: CheckContext) -> Outcome:
     try:
+        if ALLOWED in evidence.anchor and (found := survey(evidence, context)):
+            return found.outcome()
         return type_named(evidence.type).check(evidence, context)
     except (UnreadableError, FormatError) as error:
         return Outcome(Result.UNKNOWN, error.message)

@@ -39,11 +39,11 @@ class Survey(NamedTuple):
             firsts.setdefault(finding.path, finding)
         shown = list(firsts.values())[:_SHOWN]
         places = ", ".join(it.place for it in shown)
-        more = only_if(len(firsts) > _SHOWN or len(findings) >= MAX_FINDINGS, " and more")
+        more = only_if(len(firsts) > _SHOWN or len(set(findings)) >= MAX_FINDINGS, " and more")
         return Outcome(
             Result.FAIL,
             "; ".join([f"{self.when_broken} {places}{more}", *self.moves]),
             "\n".join(f"{it.place}: {it.text}" for it in shown),
             inputs=self.inputs,
-            findings=tuple(findings[:MAX_FINDINGS]),
+            findings=tuple(dict.fromkeys(findings))[:MAX_FINDINGS],
         )

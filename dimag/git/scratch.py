@@ -5,10 +5,12 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from dimag.git.altered import AlteredSnapshot
 from dimag.git.program import Git, GitError, unbound_environment
 from dimag.git.repository import Repository
 from dimag.git.snapshot import Snapshot, StagedSnapshot
 from dimag.model.errors import UnreadableError
+from dimag.model.paths import ROOT
 
 
 class Scratch:
@@ -20,7 +22,7 @@ class Scratch:
         self._git: Git | None = None
 
     def show(self, snapshot: Snapshot) -> Path:
-        """Lay out a commit or the index, in place of whatever was there."""
+        """Lay out a commit, the index or an altered work tree, in place of whatever was there."""
         try:
             git = self._git = self._git or self._create()
             tree = snapshot.commit or git.text("mktree")
@@ -32,6 +34,10 @@ class Scratch:
             git.run("clean", "-ffdxq")
             if snapshot.commit:
                 git.run("update-ref", "--no-deref", "HEAD", snapshot.commit)
+            if isinstance(snapshot, AlteredSnapshot):
+                _alter(git, snapshot)
+        except OSError as error:
+            raise UnreadableError(f"cannot make a temporary copy: {error.strerror}") from None
         except GitError as error:
             raise UnreadableError(f"cannot make a temporary copy: {error.reason}") from None
         return git.folder
@@ -52,3 +58,20 @@ class Scratch:
         if (source / "shallow").exists():
             shutil.copy(source / "shallow", folder / ".git")
         return git
+
+
+def _alter(git: Git, snapshot: AlteredSnapshot) -> None:
+    entries = snapshot.under(ROOT)
+    for path in snapshot.uncommitted:
+        file, entry = git.folder / path, entries.get(path)
+        # Nothing is written through a symlink, which could lead out of the copy.
+        if file.parent.resolve() != file.parent or (entry and not entry.is_file):
+            continue
+        if file.is_symlink() or file.is_file():
+            file.unlink()
+        if entry:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(snapshot.read(path, entry))
+            file.chmod(int(entry.mode[-3:], 8))
+    git.run("add", "--all", "--force")
+    git.run("clean", "-ffdxq")  # That takes the folders that have become empty.

@@ -4,7 +4,9 @@ import os
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 from dimag.git.repository import Repository
 from dimag.git.trees import SUBMODULE, Entry
@@ -40,6 +42,12 @@ class Snapshot(ABC):
     @abstractmethod
     def _entries(self, rows: Iterable[tuple[list[str], str]]) -> dict[str, Entry]:
         """Make entries from the details and paths of rows."""
+
+    def without_history(self) -> Self:
+        """The same files, for checks that need not ask where a missing one went."""
+        twin = copy(self)
+        twin.commit = None
+        return twin
 
     def under(self, path: str) -> dict[str, Entry]:
         """The file at a path, or all the files below it."""

@@ -40,6 +40,11 @@ class ImportedRule(NamedTuple):
     def lead(self) -> str:
         return claims.lead(self.rule, is_decision=self.source.is_decision)
 
+    @property
+    def scope(self) -> list[str]:
+        """What its file speaks for. Empty for the whole repository."""
+        return _scope(preamble.split(self.source.text).globs, self.source.home)
+
     def with_id_from_its_context(self) -> "ImportedRule":
         key = claims.in_context(self.rule, is_decision=self.source.is_decision)
         return self._replace(id=rule_id(self.file, key), key=key)

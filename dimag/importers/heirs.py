@@ -82,6 +82,7 @@ def _additions(old: Memory, new: Memory, heir: Document) -> dict[str, Json]:
     assert old.origin
     assert new.origin
     values = schema.evidence_values(old.chosen_evidence, after=heir)
+    values |= {"counter": list(old.counters)} if old.counters else {}
     values |= {"pinned": True} if old.pinned else {}
     values |= {"heir": None} if new.origin.has_heir else {}  # The rewording was taken back.
     # Wording that quotes what the line has just changed would bring the old mistake along.

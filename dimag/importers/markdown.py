@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from dimag.importers.drafts import ImportedRule, rules_of
 from dimag.importers.heirs import carry_over
+from dimag.importers.prohibitions import proposed_checks
 from dimag.importers.upkeep import extend_evidence, with_earlier_ids
 from dimag.instructions.analyses import FileProgress, analyses
 from dimag.instructions.results import Verdict, lacking_a_parser, once_each
@@ -44,6 +45,8 @@ class ImportedMarkdown(NamedTuple):
     """Rules imported before that gained evidence for details that had none."""
     unmatched: int = 0
     """Details that lint calls missing, and that no evidence can be made for."""
+    checks: Sequence[Memory] = ()
+    """Proposals of a check for a rule that forbids something, each with the rule's claim."""
 
 
 def import_sources(
@@ -81,6 +84,11 @@ def import_sources(
     extended = extend_evidence(session, imported, rules, context)
     documents = [document for document in documents if document.id not in heirs.values()]
     proposed = propose(session, documents) if documents else []
+    checks = [
+        check
+        for rule in distinct.values()
+        for check in proposed_checks(rule, session, stamp, taken)
+    ]
     if names := sum(analysis.unread_names for analysis in found):
         session.warn(f"{lacking_a_parser(names)}, and import again.")
     return ImportedMarkdown(
@@ -97,6 +105,7 @@ def import_sources(
             for details in analysis.details.values()
             for it in details
         ),
+        propose(session, checks) if checks else [],
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from dimag.edit import editing
+from dimag.edit import editing, proving
 from dimag.edit.draft import Draft, scope_paths
 from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
@@ -21,9 +21,9 @@ from dimag.store import document_store
 from dimag.trust.gate import Refusal
 
 _TEXTS = ("id", "claim", "kind", "level", "author", "source", "created")
-_LISTS = ("paths", "symbols", "evidence")
+_LISTS = ("paths", "symbols", "evidence", "counter")
 _MAPPINGS = ("labels", "anchors", "refuted")
-_SYNONYMS = {"path": "paths", "symbol": "symbols", "pin": "pinned"}
+_SYNONYMS = {"path": "paths", "symbol": "symbols", "pin": "pinned", "counters": "counter"}
 # These describe a checkout, not a memory.
 _IGNORED = ("status", "confidence", "updated")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -53,6 +53,7 @@ def export(memory: Memory) -> dict[str, Json]:
             for piece in memory.evidence
             if piece.anchor or piece.traits.is_anchored
         },
+        "counter": list(memory.counters),
         "pinned": memory.pinned,
         "refuted": refuted and {"reason": refuted.reason, "superseded_by": refuted.superseded_by},
         "author": memory.author,
@@ -97,12 +98,17 @@ def import_records(
             at = stamp._replace(at=format_time(session.now + number / 1000))
             document = _document(record, memory_id, at, context)
             document_store.encode(document)
+            memory = schema.to_memory(document)
             if not force:
-                refuse_secrets(schema.to_memory(document).texts, "the record")
+                refuse_secrets(memory.texts, "the record")
+            if memory.counters and "id" not in record:
+                editing.trust_for_now(session, memory.evidence if trust_commands else ())
+                for note in proving.prove(memory.counters, memory.evidence, session):
+                    session.warn(f"{name}, line {line}: {note}")
         except DimError as error:
             hint = f"{error.hint} Nothing was imported.".lstrip()
             raise FormatError(f"{name}, line {line}: {error.message}", hint) from None
-        if "id" not in record and _gist(schema.to_memory(document)) in gists:
+        if "id" not in record and _gist(memory) in gists:
             known += 1
         else:
             new[memory_id] = document
@@ -177,6 +183,7 @@ def _document(
         record.get("symbols", ()),
         pieces,
         record.get("pinned", False),
+        proving.from_root(record.get("counter", ()), context),
     )
     kept = {key: record[key] for key in ("author", "created") if key in record}
     if "refuted" in record:

@@ -2,8 +2,8 @@
 
 from dimag.api import Assessed, Report, Result, Status
 from dimag.install.overview import Overview
-from dimag.model.lifecycle import label
-from dimag.model.memory import tally
+from dimag.model.lifecycle import RULE_STANDS, label
+from dimag.model.memory import Staleness, tally
 from dimag.recall import prose
 from dimag.review.suggestions import Proposed
 from dimag.verify.check_change import Affected, ChangeReport
@@ -22,7 +22,7 @@ def proposed(proposal: Proposed) -> str:
     return (
         f"Proposed as {proposal.memory.short_id}. Nothing changes until a person approves it "
         "with `dim review`."
-    )
+    ) + "".join(f" Note: {prose.one_line(note)}." for note in proposal.notes)
 
 
 def noteworthy(full: Report) -> Report:
@@ -41,7 +41,7 @@ def report(full: Report) -> str:
     applying = (item for item in full.memories if item.presence.applies)
     lines = [tally([label(item.memory, item.after.status) for item in applying])]
     for item in noteworthy(full).memories:
-        lines += _finding(label(item.memory, item.after.status), item)
+        lines += _finding(label(item.memory, item.after.status), item, item.after.cause)
     return "\n".join(lines)
 
 
@@ -49,7 +49,7 @@ def change(found: ChangeReport) -> str:
     lines = [found.verdict]
     for title, findings in (("would go STALE", found.broken), ("not checked", found.unchecked)):
         for item in findings[:_MOST]:
-            lines += _finding(title, item)
+            lines += _finding(title, item, item.cause)
     if found.reminders:
         lines += ["Keep in mind:", *map(prose.line, found.reminders[:_MOST])]
     return "\n".join(lines)
@@ -62,7 +62,7 @@ def overview(found: Overview) -> str:
     return "\n".join([counts, waiting, *map(prose.line, stale[:_MOST])])
 
 
-def _finding(title: str, item: Checked | Affected) -> list[str]:
+def _finding(title: str, item: Checked | Affected, cause: Staleness | None) -> list[str]:
     failing = (piece.label for piece, outcome in item.outcomes if outcome.result is Result.FAIL)
     place = item.presence.place_of(next(failing, None))
     facts = prose.one_line("; ".join(filter(None, (item.memory.short_id, place))))
@@ -72,4 +72,4 @@ def _finding(title: str, item: Checked | Affected) -> list[str]:
             lines.append(f"  {piece.type}: {outcome.result} ({prose.one_line(outcome.detail)})")
             quoted = [finding for finding in outcome.findings if finding.text][:_MOST_QUOTES]
             lines += [f"    {prose.one_line(f'{it.place}: {it.text}')}" for it in quoted]
-    return lines
+    return [*lines, f"  Violated: {RULE_STANDS}."] if cause is Staleness.VIOLATED else lines

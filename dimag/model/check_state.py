@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from dimag.model.evidence import VERDICTS, Finding, Result
-from dimag.model.memory import Memory, Status
+from dimag.model.memory import Memory, Staleness, Status
 from dimag.model.traits import Tier
 from dimag.model.values import Oid, short
 
@@ -19,6 +19,7 @@ class Assessment(NamedTuple):
     status: Status
     confidence: float
     decayed: bool = False
+    cause: Staleness | None = None
 
 
 class EvidenceState(NamedTuple):

@@ -19,6 +19,11 @@ class Result(StrEnum):
 VERDICTS = frozenset({Result.PASS, Result.FAIL})
 
 
+ALLOWED = "allowed"
+"""In an anchor, the violations that were there when a rule was adopted."""
+LENIENT = "+ALLOWED"
+
+
 @dataclass(frozen=True, slots=True)
 class Evidence:
     """One `TYPE:payload`. The type is a string, so that those of later releases are carried."""
@@ -33,7 +38,7 @@ class Evidence:
 
     def __post_init__(self) -> None:
         if not self.digest:
-            object.__setattr__(self, "digest", digest(self.type, self.payload, self.anchor))
+            object.__setattr__(self, "digest", digest(self.stored_type, self.payload, self.anchor))
 
     def __str__(self) -> str:
         return f"{self.type}:{self.payload}"
@@ -41,6 +46,26 @@ class Evidence:
     @property
     def traits(self) -> Traits:
         return TRAITS.get(self.type, OF_A_LATER_RELEASE)
+
+    @property
+    def stored_type(self) -> str:
+        """A release that would ignore what is allowed must not know the type, or it would fail."""
+        return self.type + LENIENT if ALLOWED in self.anchor else self.type
+
+    @property
+    def allows(self) -> int:
+        """How many violations were there when the rule was adopted."""
+        allowed = self.anchor.get(ALLOWED)
+        return sum(len(str(it).split()) for it in allowed.values()) if type(allowed) is dict else 0
+
+    @property
+    def forbids(self) -> bool:
+        return self.traits.forbids(self.payload)
+
+    @property
+    def is_rule(self) -> bool:
+        """It forbids or demands something, so a failure is the code's fault."""
+        return self.traits.demands or self.forbids
 
     @property
     def brief(self) -> str:
@@ -116,7 +141,7 @@ class Finding(NamedTuple):
     path: str
     line: int | None = None
     text: str = ""
-    """That line as it stands."""
+    """That line as it stands, or without a line what is wrong with the file."""
     expected: str = ""
     found: str = ""
     """What is there instead. Empty if nothing is."""

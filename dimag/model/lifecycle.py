@@ -19,6 +19,9 @@ GAIN, CEILING = 0.10, 0.95
 STALE_CEILING, TRUSTED_FROM, FLOOR = 0.20, 0.35, 0.05
 HALF_LIFE, ATTESTED_HALF_LIFE = 45 * DAY, 14 * DAY
 
+RULE_STANDS = "the rule stands, so do not copy the code that breaks it"
+"""What every reader is told of a memory that is violated."""
+
 # Noting every confirmation would make each run a write. An hour is 0.06% of confidence.
 _CONFIRMATION_STEP = 3600
 _DEEP_VERDICTS_KEPT = 100
@@ -58,8 +61,9 @@ def assess(memory: Memory, state: CheckState, now: float, *, applies: bool = Tru
     )
     holds = _all_pass(memory, state.readings, deep=state.deep)
     if not holds:
-        if failing(memory, state):
-            return Assessment(Status.STALE, min(earned, STALE_CEILING))
+        if failures := failing(memory, state):
+            cause = memory.cause(piece for piece, _ in failures)
+            return Assessment(Status.STALE, min(earned, STALE_CEILING), cause=cause)
         if memory.attested is not None and all(it.tier is Tier.NONE for it in memory.evidence):
             holds, since, half_life = True, memory.attested, ATTESTED_HALF_LIFE
         else:

@@ -1,6 +1,6 @@
 """A memory as people see it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
@@ -76,6 +76,15 @@ class Basis(StrEnum):
     NONE = "none"
 
 
+class Staleness(StrEnum):
+    """What a failure means."""
+
+    VIOLATED = "violated"
+    """The rule stands, and the code breaks it."""
+    OUTDATED = "outdated"
+    """The code has moved on."""
+
+
 @dataclass(frozen=True, slots=True)
 class Refutation:
     reason: str | None
@@ -108,10 +117,19 @@ class Memory:
     """Changes with the claim and the evidence, and with nothing else."""
     origin: Origin | None = None
     """For a rule that was imported from Markdown."""
+    counters: tuple[str, ...] = ()
+    """Counter-examples, as `path :: text`: text that, added to that file, breaks the claim."""
 
     def is_derived(self, piece: Evidence) -> bool:
         """Whether dim made it from the text. In an imported rule, only those have a label."""
         return self.origin is not None and piece.label is not None
+
+    def cause(self, failing: Iterable[Evidence]) -> Staleness:
+        """Why it is stale, if this evidence fails."""
+        is_guardrail = self.kind is Kind.GUARDRAIL
+        chosen = (piece for piece in failing if not self.is_derived(piece))
+        is_violated = any(it.is_rule or (is_guardrail and it.is_command) for it in chosen)
+        return Staleness.VIOLATED if is_violated else Staleness.OUTDATED
 
     def without(self, digests: Collection[str]) -> Self:
         if not digests:
@@ -128,7 +146,7 @@ class Memory:
         for piece in self.evidence:
             if self.is_derived(piece):
                 derived = True
-            elif piece.tier is not Tier.NONE or piece.traits.attests:
+            elif piece.tier is not Tier.NONE or piece.traits.attests or piece.is_rule:
                 return Basis.CLAIM
         return Basis.MENTIONS if derived else Basis.NONE
 
@@ -145,7 +163,7 @@ class Memory:
         """Everything in it that someone wrote."""
         evidence = [text for piece in self.evidence for text in (piece.payload, piece.label)]
         reason = self.refuted.reason if self.refuted else None
-        return [self.claim, *self.symbols, *evidence, reason]
+        return [self.claim, *self.symbols, *evidence, *self.counters, reason]
 
     @property
     def short_id(self) -> str:

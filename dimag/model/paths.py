@@ -35,6 +35,11 @@ def fixed_part(glob: str) -> str:
     return glob[: wildcard.start()].rpartition("/")[0] or ROOT if wildcard else glob
 
 
+def literal_glob(text: str) -> str:
+    """What stands for just this text within a glob."""
+    return re.sub(r"[*?\[{]|(?<=:):", r"[\g<0>]", text).replace("!", "{!,!}", text[:1] == "!")
+
+
 def alternatives(glob: str) -> list[str]:
     """One glob for each choice in its first pair of braces."""
     braces = _BRACES.search(glob)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dimag.model import imported
 from dimag.model.document import EVIDENCE, Document, Edit, latest
 from dimag.model.errors import FormatError
-from dimag.model.evidence import Evidence
+from dimag.model.evidence import ALLOWED, LENIENT, Evidence
 from dimag.model.imported import Origin
 from dimag.model.memory import Kind, Level, Memory, Refutation
 from dimag.model.paths import is_inside
@@ -39,12 +39,14 @@ def evidence_values(pieces: Iterable[Evidence], after: Document | None = None) -
 
 def evidence_value(evidence: Evidence, number: int) -> Json:
     optional = {"label": evidence.label, "anchor": dict(evidence.anchor)}
-    value = {"n": number, "type": evidence.type, "payload": evidence.payload}
+    value = {"n": number, "type": evidence.stored_type, "payload": evidence.payload}
     return value | {key: item for key, item in optional.items() if item}
 
 
 def to_evidence(value: Json) -> Evidence:
-    return Evidence(value["type"], value["payload"], value.get("label"), value.get("anchor") or {})
+    stored, payload, anchor = value["type"], value["payload"], value.get("anchor") or {}
+    name = stored.removesuffix(LENIENT) if ALLOWED in anchor else stored
+    return Evidence(name, payload, value.get("label"), anchor, digest(stored, payload, anchor))
 
 
 def to_data(document: Document) -> dict[str, Json]:
@@ -127,6 +129,7 @@ def to_memory(document: Document) -> Memory:
         attested=max(attestations, default=None),
         revision=digest(document.get("claim"), sorted(pieces)),
         origin=_origin(document),
+        counters=tuple(counters) if _is_list(counters := document.get("counter"), _is_text) else (),
     )
 
 

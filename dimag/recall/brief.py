@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dimag.model.lifecycle import trust_rank
-from dimag.model.memory import Kind, Level, Status
+from dimag.model.memory import Kind, Level, Staleness, Status
 from dimag.model.text import only_if
 from dimag.recall import prose
 from dimag.recall.refresh import refreshed
 from dimag.session import Assessed, Session
 from dimag.verify.scope import ScopeMatcher
 
-_HEADINGS = ("## Guardrails", "## In scope", "## Stale: do not trust")
+_HEADINGS = ("## Guardrails", "## In scope", f"## {prose.VIOLATED}", f"## {prose.OUTDATED}")
 _FOOTER = "({} more left out{}; search with `dim recall`.)"
 _OF_THEM = ", {} of them stale"
 _LEVELS = {Level.NEVER: 0, Level.ALWAYS: 1, Level.ASK_FIRST: 2, None: 3}
@@ -20,6 +20,7 @@ _LEVELS = {Level.NEVER: 0, Level.ALWAYS: 1, Level.ASK_FIRST: 2, None: 3}
 class Brief(NamedTuple):
     paths: Sequence[str]
     guardrails: list[Assessed]
+    """With the stale ones, which are not in `stale`."""
     in_scope: list[Assessed]
     stale: list[Assessed]
     left_out: int
@@ -28,7 +29,10 @@ class Brief(NamedTuple):
     @property
     def text(self) -> str:
         """Markdown; empty if there is nothing to say."""
-        sections = zip(_HEADINGS, (self.guardrails, self.in_scope, self.stale), strict=True)
+        violated = [item for item in self.stale if item.cause is Staleness.VIOLATED]
+        outdated = [item for item in self.stale if item.cause is not Staleness.VIOLATED]
+        groups = (self.guardrails, self.in_scope, violated, outdated)
+        sections = zip(_HEADINGS, groups, strict=True)
         parts = ["\n".join([title, *map(prose.line, items)]) for title, items in sections if items]
         if self.left_out:
             stale = only_if(self.stale_left_out, _OF_THEM.format(self.stale_left_out))
@@ -57,6 +61,7 @@ def brief(session: Session, paths: Sequence[str], max_tokens: int, *, general: b
             items,
             key=lambda item: (
                 item.memory.kind is not Kind.GUARDRAIL,
+                item.cause is not Staleness.VIOLATED,
                 -closeness[item.memory.id],
                 _LEVELS[item.memory.level],
                 not item.memory.pinned,
@@ -74,8 +79,9 @@ def brief(session: Session, paths: Sequence[str], max_tokens: int, *, general: b
     latest = {item.memory.id: item for item in (*known, *fresh)}.values()
     statuses = [item.status for item in latest if not prose.is_only_an_outline(item)]
     left_out = len(statuses) - len(guardrails) - len(in_scope) - len(stale)
+    warned = sum(item.status is Status.STALE for item in (*guardrails, *stale))
     return Brief(
-        paths, guardrails, in_scope, stale, left_out, statuses.count(Status.STALE) - len(stale)
+        paths, guardrails, in_scope, stale, left_out, statuses.count(Status.STALE) - warned
     )
 
 
@@ -88,12 +94,11 @@ def _fit(
         return sum(prose.tokens(prose.line(item)) for item in section)
 
     budget -= prose.tokens("\n\n".join([*_HEADINGS, _FOOTER.format(9999, _OF_THEM.format(9999))]))
-    stale = [item for item in items if item.status is Status.STALE]
-    sound = [i for i in items if i.status is not Status.STALE and not prose.is_only_an_outline(i)]
-    guardrails = prose.within((i for i in sound if i.memory.kind is Kind.GUARDRAIL), budget)
+    worthwhile = [item for item in items if not prose.is_only_an_outline(item)]
+    guardrails = prose.within((i for i in worthwhile if i.memory.kind is Kind.GUARDRAIL), budget)
     budget -= cost(guardrails)
+    rest = [item for item in worthwhile if item.memory.kind is not Kind.GUARDRAIL]
+    stale = [item for item in rest if item.status is Status.STALE]
     reserved = cost(prose.within(stale, budget // 2) or prose.within(stale, budget)[:1])
-    others = prose.within(
-        (i for i in sound if i.memory.kind is not Kind.GUARDRAIL), budget - reserved
-    )
+    others = prose.within((i for i in rest if i.status is not Status.STALE), budget - reserved)
     return guardrails, others, prose.within(stale, budget - cost(others))

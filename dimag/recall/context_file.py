@@ -10,7 +10,7 @@ from dimag import disk
 from dimag.model.context_block import BEGIN, BEGIN_PREFIX, END
 from dimag.model.errors import DimError
 from dimag.model.evidence import Result
-from dimag.model.memory import Kind, Memory, Status
+from dimag.model.memory import Kind, Memory, Staleness, Status
 from dimag.model.text import only_if
 from dimag.recall import prose
 from dimag.recall.refresh import refreshed
@@ -27,7 +27,8 @@ _TITLES = {
     Kind.SKILL: "How to",
     Kind.TODO_CONTEXT: "Work in progress",
 }
-_STALE = "Stale: do not trust"
+_WARNINGS = (prose.VIOLATED, prose.OUTDATED)
+_REASON = re.compile(r" — (?:violated: |do not trust)")
 _WIDE = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
@@ -42,13 +43,14 @@ def generate(session: Session, file: Path, *, write: bool) -> bool:
     encoding = _WIDE.get(before[:2], "utf-8")
     errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
     text = before.decode(encoding, errors)
-    warned = text.rpartition(f"### {_STALE}")[2].partition(END)[0] if _STALE in text else ""
-    sections: dict[str, list[str]] = {title: [] for title in (*_TITLES.values(), _STALE)}
+    warnings = _warnings_in(text)
+    sections: dict[str, list[str]] = {title: [] for title in (*_TITLES.values(), *_WARNINGS)}
     for item in (item for item in items if item.applies):
         line = _line(item.memory)
         # A warning stays until someone who can check the claim sees it pass.
-        if item.status is Status.STALE or (_is_unchecked(item) and line in warned.splitlines()):
-            sections[_STALE].append(line)
+        earlier = warnings.get(line) if _is_unchecked(item) else None
+        if warning := _warning(item, line) or earlier:
+            sections[warning[0]].append(warning[1])
         elif not (_stands_in(item, real, root) or prose.is_only_an_outline(item)):
             label = only_if(item.label != item.status, f"[{item.label}] ")
             sections[_TITLES[item.memory.kind]].append(line.replace("- ", f"- {label}", 1))
@@ -56,6 +58,32 @@ def generate(session: Session, file: Path, *, write: bool) -> bool:
     if write and after != before:
         disk.replace(real, after)
     return after != before
+
+
+def _warning(item: Assessed, line: str) -> tuple[str, str] | None:
+    """For a stale memory, its section and its line there."""
+    if item.status is not Status.STALE:
+        return None
+    with_reason = f"{line} — {_inert(prose.one_line(prose.caveat(item) or '')[: prose.MAX_CAVEAT])}"
+    if item.memory.kind is Kind.GUARDRAIL:
+        return _TITLES[Kind.GUARDRAIL], with_reason
+    return (
+        (prose.VIOLATED, with_reason)
+        if item.cause is Staleness.VIOLATED
+        else (prose.OUTDATED, line)
+    )
+
+
+def _warnings_in(text: str) -> dict[str, tuple[str, str]]:
+    """Those of the block as it stands, each by its line without the reason."""
+    found, title = {}, ""
+    for line in text.rpartition(BEGIN_PREFIX)[2].partition(END)[0].splitlines():
+        title = line.removeprefix("### ") if line.startswith("### ") else title
+        if title == prose.OUTDATED:
+            found[line] = title, line
+        elif title in (prose.VIOLATED, _TITLES[Kind.GUARDRAIL]):
+            found |= {line[: it.start()]: (title, line) for it in _REASON.finditer(line)}
+    return found
 
 
 def _stands_in(item: Assessed, file: Path, root: Path) -> bool:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 
-from dimag.model.memory import Memory, Status
+from dimag.model.lifecycle import RULE_STANDS
+from dimag.model.memory import Memory, Staleness, Status
 from dimag.model.text import only_if, visible
 from dimag.session import Assessed
 
+VIOLATED, OUTDATED = "Violated: these still stand", "Stale: do not trust"
+MAX_CAVEAT = 260
 _BYTES_PER_TOKEN = 4
 
 
@@ -36,6 +39,8 @@ def caveat(item: Assessed) -> str | None:
     if refuted := item.memory.refuted:
         successor = f" (see {refuted.superseded_by[:8]})" if refuted.superseded_by else ""
         return f"known false: {refuted.reason or 'refuted'}{successor}"
+    if item.cause is Staleness.VIOLATED:
+        return f"violated: {RULE_STANDS}: {item.violated_at}"
     if item.status is Status.STALE:
         # The place comes first, since a long reason is cut short.
         places = only_if(item.stale_places, f" {', '.join(item.stale_places[:3])}")
@@ -47,7 +52,7 @@ def line(item: Assessed) -> str:
     memory, warning = item.memory, caveat(item)
     level = f"{memory.level.upper()}: " if memory.level else ""
     facts = filter(None, (memory.kind.lower(), scope(memory), memory.short_id))
-    ending = f" — {one_line(warning)[:200]}" if warning else ""
+    ending = f" — {one_line(warning)[:MAX_CAVEAT]}" if warning else ""
     return f"- [{item.label}] {level}{one_line(memory.claim)} ({'; '.join(facts)}){ending}"
 
 

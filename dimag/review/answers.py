@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from dimag.edit.draft import clean_claim
-from dimag.model.document import Document
+from dimag.model import schema
+from dimag.model.document import Document, Stamp
 from dimag.model.errors import DimError
 from dimag.model.memory import Memory
 from dimag.model.secrets import SecretError, find_secret
@@ -20,14 +21,20 @@ from dimag.verify.engine import verify
 def approve(
     session: Session, typed: str, source: str | None, *, verified: bool, force: bool
 ) -> list[Item]:
-    """If `verified`, only proposals that pass now."""
-    items = _named(session, typed, source, lambda: [*queue.proposals(session)])
+    """If `verified`, only proposals that pass now. A check is taken only by its own id."""
+    items = _named(
+        session, typed, source, lambda: [it for it in queue.proposals(session) if not it.checks]
+    )
     if verified:
         proposals = [item for item in items if isinstance(item, Proposal)]
         items = [item for item in best_first(session, proposals) if item.passes]
+    # A check brings its rule along, if that is still waiting.
+    meant = {item.checks for item in items if isinstance(item, Proposal) and item.checks}
+    rules = [it for it in queue.proposals(session) if it.id in meant] if meant else []
+    _approve_all_but_secrets(session, rules, force=force)
     _approve_all_but_secrets(session, items, force=force)
     if verified and items:
-        ids = {item.id for item in items}
+        ids = {item.id for item in items} | meant
         verify(session, [memory for memory in session.index.all() if memory.id in ids])
     return items
 
@@ -136,6 +143,9 @@ def _adopt(session: Session, proposals: Sequence[Proposal]) -> None:
                 if target := find(proposal.refutes):
                     refuted = {"reason": proposal.memory.claim}
                     yield target.edit({"refuted": refuted}, session.stamp())
+            elif proposal.checks:
+                if rule := find(proposal.checks):
+                    yield _with_check(rule, proposal.memory, session.stamp())
             elif document := proposed(proposal.memory.id):
                 # Afresh: an edit's record would carry a digest of the wording that it replaced.
                 adopted = Document.create(
@@ -144,6 +154,11 @@ def _adopt(session: Session, proposals: Sequence[Proposal]) -> None:
                 yield adopted.merge(find(document.id) or adopted)
 
     session.memories.write(f"Approve {count(len(proposals), 'proposal')}", change)
+
+
+def _with_check(rule: Document, check: Memory, stamp: Stamp) -> Document:
+    counters = [*schema.to_memory(rule).counters, *check.counters]
+    return rule.edit(schema.evidence_values(check.evidence, rule) | {"counter": counters}, stamp)
 
 
 def _close(session: Session, proposals: Sequence[Proposal]) -> None:

@@ -47,7 +47,7 @@ class Retired:
 
 @dataclass(frozen=True)
 class Proposal:
-    """A new memory, or with `refutes` the refutation of one, for the reason in its claim."""
+    """A new memory, a check for one, or with `refutes` its refutation, for the claim's reason."""
 
     id: str
     memory: Memory
@@ -56,6 +56,8 @@ class Proposal:
     refuted_claim: str = ""
     outcomes: Sequence[tuple[Evidence, Outcome]] = ()
     """What its cheap evidence gives now, once `ranking.best_first` has tried it."""
+    checks: MemoryId | None = None
+    """The imported rule that its evidence is meant for. Only a person can tell that it fits."""
 
     @property
     def passes(self) -> bool:
@@ -114,15 +116,27 @@ def file_of(memory: Memory) -> str:
 
 def proposals(session: Session) -> list[Proposal]:
     """One for a line that has since been mended or deleted waits unseen, in case it comes back."""
-    found = filter(None, (_proposal(session, document) for document in session.proposals.all()))
+    found = [it for document in session.proposals.all() if (it := _proposal(session, document))]
     approved = session.memories.ids()
-    waiting = (
-        item
+    waiting = {
+        item.id: item
         for item in found
+        if not item.checks
         if not item.memory.origin
         or (item.id not in approved and session.presence(item.memory).applies)
+    }
+    checks = [it for it in found if it.checks and (it.checks in waiting or _lacks(it, session))]
+    return sorted([*waiting.values(), *checks], key=lambda item: (item.memory.created, item.id))
+
+
+def _lacks(check: Proposal, session: Session) -> bool:
+    """Whether its rule is a memory in force, which has not been given that check meanwhile."""
+    return any(
+        not (rule.forgotten or rule.refuted)
+        and session.presence(rule).applies
+        and {*map(str, rule.evidence)}.isdisjoint(map(str, check.memory.evidence))
+        for rule in session.index.starting_with(check.checks or "")
     )
-    return sorted(waiting, key=lambda item: (item.memory.created, item.id))
 
 
 def _proposal(session: Session, document: Document | None) -> Proposal | None:
@@ -130,4 +144,5 @@ def _proposal(session: Session, document: Document | None) -> Proposal | None:
         return None
     refutes = document.get("refutes")
     targets = session.index.starting_with(refutes) if refutes else []
-    return Proposal(memory.id, memory, memory.source, refutes, targets[0].claim if targets else "")
+    refuted_claim, checks = targets[0].claim if targets else "", document.get("checks")
+    return Proposal(memory.id, memory, memory.source, refutes, refuted_claim, checks=checks)

@@ -31,4 +31,5 @@ def _rank(item: Proposal) -> tuple[object, ...]:
     fails = any(outcome.result is Result.FAIL for _, outcome in item.outcomes)
     in_file_order = re.sub(r"\d+$", lambda line: line[0].zfill(9), item.source)
     is_light = item.memory.kind not in _WEIGHTY
-    return not item.refutes, file_of(item.memory), not item.passes, fails, is_light, in_file_order
+    sort = not item.refutes, bool(item.checks)
+    return *sort, file_of(item.memory), not item.passes, fails, is_light, in_file_order

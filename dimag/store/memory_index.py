@@ -17,7 +17,7 @@ from dimag.store.refs import MEMORIES
 class MemoryIndex(RefCache):
     ref = MEMORIES
     file_name = "index.sqlite"
-    version = 3
+    version = 4
     tables = ("memories", "words")
     schema = """
     CREATE TABLE memories (

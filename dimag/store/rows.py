@@ -6,7 +6,7 @@ Fields go by name and empty ones are left out, so a release can add one and keep
 from dimag.model.check_state import Assessment, CheckState, EvidenceState
 from dimag.model.evidence import Evidence, Finding, Outcome, Result
 from dimag.model.imported import Origin
-from dimag.model.memory import Kind, Level, Memory, Refutation, Status
+from dimag.model.memory import Kind, Level, Memory, Refutation, Staleness, Status
 from dimag.model.values import Json
 
 Row = dict[str, Json]
@@ -47,6 +47,7 @@ def to_memory(row: Row) -> Memory:
         get("attested"),
         row["revision"],
         Origin(**row["origin"]) if "origin" in row else None,
+        tuple(get("counters", ())),
     )
 
 
@@ -70,7 +71,10 @@ def to_state(row: Row) -> CheckState:
         get("confirmed", 0.0),
         reported
         and Assessment(
-            _STATUSES[reported["status"]], reported["confidence"], "decayed" in reported
+            _STATUSES[reported["status"]],
+            reported["confidence"],
+            "decayed" in reported,
+            Staleness(reported["cause"]) if "cause" in reported else None,
         ),
         get("acknowledged", False),
         get("clean", False),

@@ -1,26 +1,20 @@
 """`dim check`: would this change make a memory stale?"""
 
 import posixpath
-from contextlib import closing
 from typing import NamedTuple
 
 from dimag.evidence import registry
 from dimag.git import changes
-from dimag.git.scratch import Scratch
 from dimag.git.snapshot import CommitSnapshot, Snapshot, StagedSnapshot
 from dimag.git.worktree import UnstagedSnapshot
 from dimag.model import text
-from dimag.model.evidence import VERDICTS, Evidence, Outcome, Result
+from dimag.model.evidence import Evidence, Outcome, Result
 from dimag.model.imported import Presence
-from dimag.model.memory import Kind, Memory
+from dimag.model.memory import Kind, Memory, Staleness
 from dimag.model.paths import is_under
 from dimag.session import Assessed, Session
-from dimag.verify.at_snapshot import check_at
+from dimag.verify.comparison import Change, effects_of
 from dimag.verify.scope import ScopeMatcher
-
-_ONLY_IN_A_COPY = Outcome(
-    Result.UNKNOWN, "it fails in a clean copy even without this change, but last passed here"
-)
 
 
 class Affected(NamedTuple):
@@ -28,12 +22,17 @@ class Affected(NamedTuple):
     outcomes: list[tuple[Evidence, Outcome]]
     presence: Presence = Presence()
 
+    @property
+    def cause(self) -> Staleness | None:
+        failing = [piece for piece, outcome in self.outcomes if outcome.result is Result.FAIL]
+        return self.memory.cause(failing) if failing else None
+
 
 class ChangeReport(NamedTuple):
     base: str | None
     paths: list[str]
     broken: list[Affected]
-    """Evidence that fails with the change, and did not without it."""
+    """Evidence that fails with the change and did not without it, or has new violations."""
     already_stale: list[Affected]
     unchecked: list[Affected]
     reminders: list[Assessed]
@@ -61,34 +60,25 @@ def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bo
     memories = [memory for memory in session.index.all() if not memory.refuted]
     memories = [memory for memory in memories if session.presence(memory).applies]
     evidence = {memory.id: session.in_force(memory).evidence for memory in memories}
-    due = {e.digest: e for pieces in evidence.values() for e in pieces if e.runs_in(deep=deep)}
+    due = {
+        piece.digest: piece
+        for pieces in evidence.values()
+        for piece in pieces
+        if piece.runs_in(deep=deep) or piece.traits.judges_change
+    }
     pieces = [e for e in due.values() if paths and not _is_untouched(e, paths, after, session)]
-    with closing(Scratch(session.repo)) as scratch:
-        now = check_at(session, after, pieces, scratch)
-        failing = [piece for piece in pieces if now[piece.digest].result is Result.FAIL]
-        then = check_at(session, before, failing, scratch)
-
-    states = session.states(memories).values() if then else ()
+    states = session.states(memories).values() if pieces else ()
     recorded = {key: reading.verdict for state in states for key, reading in state.readings.items()}
-    old = set()
-    for key, outcome in list(then.items()):
-        if (
-            outcome.result is Result.FAIL
-            and due[key].is_command
-            and recorded.get(key) is Result.PASS
-        ):
-            now[key] = _ONLY_IN_A_COPY
-            del then[key]
-        elif (outcome.result if outcome.result in VERDICTS else recorded.get(key)) is Result.FAIL:
-            old.add(key)
-    unchecked = {key for key, outcome in now.items() if outcome.result not in VERDICTS}
+    effects = effects_of(Change(before, after, paths), pieces, session, recorded)
 
-    def findings(digests: set[str]) -> list[Affected]:
+    def affected(outcomes: dict[str, Outcome]) -> list[Affected]:
         return [
-            Affected(memory, outcomes, session.presence(memory))
+            Affected(memory, own, session.presence(memory))
             for memory in memories
             if (
-                outcomes := [(e, now[e.digest]) for e in evidence[memory.id] if e.digest in digests]
+                own := [
+                    (e, outcomes[e.digest]) for e in evidence[memory.id] if e.digest in outcomes
+                ]
             )
         ]
 
@@ -100,9 +90,9 @@ def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bo
     return ChangeReport(
         before.commit,
         paths,
-        findings(then.keys() - old),
-        findings(old),
-        findings(unchecked),
+        affected(effects.broken),
+        affected(effects.old),
+        affected(effects.unchecked),
         session.assess(reminders),
     )
 

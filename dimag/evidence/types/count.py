@@ -1,15 +1,26 @@
 """COUNT: the number of files, folders or matches compares so."""
 
+import re
+
 from dimag.evidence import renames, user_paths
 from dimag.evidence.context import CheckContext
 from dimag.evidence.counting import Quota, counted_paths
-from dimag.evidence.globbed import blind_spots, followed, included, inputs_of, typed_globs
-from dimag.evidence.protocol import EvidenceType, Prepared
+from dimag.evidence.globbed import (
+    blind_spots,
+    filled_globs,
+    followed,
+    included,
+    inputs_of,
+    typed_globs,
+)
+from dimag.evidence.protocol import EvidenceType, Fill, Prepared
 from dimag.evidence.search import MatchCount, Searcher
+from dimag.evidence.survey import Survey
 from dimag.model.evidence import HISTORY, MAX_FINDINGS, Evidence, Finding, Input, Outcome, Result
 from dimag.model.paths import ROOT, alternatives, fixed_part, is_glob, join_globs
 from dimag.model.text import count, only_if
 from dimag.model.traits import SEPARATOR
+from dimag.model.violations import MAX_VIOLATIONS, Violation
 
 _SHOWN = 3
 
@@ -51,6 +62,37 @@ class Count(EvidenceType):
             inputs=HISTORY,
             findings=(total, *hits, *unseen)[:MAX_FINDINGS],
         )
+
+    def survey(self, evidence: Evidence, context: CheckContext) -> Survey:
+        """Where none are allowed, each is a violation. Otherwise the distance to the limit is."""
+        typed = Quota.parse(evidence.payload)
+        unseen, quota = _unseen(typed, context), _followed(typed, context)
+        searcher, where = Searcher.of(context), join_globs(quota.globs)
+        paths = [] if quota.regex else counted_paths(quota, context)
+        number, doubt = searcher.count(quota.query) if quota.regex else MatchCount(len(paths))
+        survey = Survey(
+            doubts=[*map(renames.describe, unseen), *filter(None, [doubt])],
+            inputs=HISTORY if unseen else _inputs(quota, context),
+        )
+        if not evidence.forbids:
+            total = Finding(where, None, "", quota.expected, str(number))
+            side = "too many" if number >= quota.limit else "too few"
+            return survey._replace(
+                violations=[Violation(total, side)]
+                * min(quota.distance(number), MAX_VIOLATIONS + 1),
+                when_broken=f"{number} is {side} in",
+            )
+        hits = searcher.all_hits(quota.query, MAX_VIOLATIONS + 1) if quota.regex else []
+        found = [
+            *(Violation(it, it.text) for it in hits),
+            *(Violation(Finding(it)) for it in paths),
+        ]
+        return survey._replace(violations=found)
+
+    def filled(self, evidence: Evidence, fill: Fill) -> Evidence:
+        quota = Quota.parse(evidence.payload)
+        globs, regex = filled_globs(quota.globs, fill), fill(quota.regex, re.escape)
+        return Evidence(evidence.type, str(quota._replace(globs=globs, regex=regex)))
 
     def reanchor(self, evidence: Evidence, context: CheckContext) -> Prepared | None:
         quota = Quota.parse(evidence.payload)

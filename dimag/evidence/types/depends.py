@@ -10,6 +10,7 @@ from dimag.evidence.declarations import (
     summary,
     wrong_versions,
 )
+from dimag.evidence.survey import Survey
 from dimag.manifests.dependencies.declared import Declaration
 from dimag.manifests.dependencies.linking import tool_version
 from dimag.manifests.dependencies.ranges import has_number, has_version
@@ -17,6 +18,7 @@ from dimag.manifests.dependencies.readers import Authority, is_manifest, manifes
 from dimag.model.evidence import HISTORY, MAX_FINDINGS, Evidence, Finding, Input, Outcome, Result
 from dimag.model.paths import ROOT, is_inside
 from dimag.model.text import count, only_if
+from dimag.model.violations import Violation
 
 _MANIFESTS = Input.content(manifest_glob(Authority.TOOLCHAIN))
 
@@ -31,6 +33,19 @@ class Depends(DeclarationEvidence):
             return _without_manifests(query, context)._replace(inputs=HISTORY)
         others = [it.path for it in manifests if not is_manifest(it.path) and is_inside(it.path)]
         return _judge(query, context)._replace(inputs=(_MANIFESTS, *map(Input.content, others)))
+
+    def survey(self, evidence: Evidence, context: CheckContext) -> Survey | None:
+        query = self.query(evidence.payload)
+        if not query.is_negated:
+            return None
+        outcome = self.check(evidence, context)
+        if outcome.result is not Result.FAIL:
+            doubts = [outcome.detail] if outcome.result is Result.UNKNOWN else []
+            return Survey((), doubts, outcome.inputs, outcome.detail)
+        # A new version of the same package is no new violation.
+        found = [Violation(it, query.name) for it in outcome.findings]
+        doubts = index_of(query, context).doubts(query.name)
+        return Survey(found, doubts, outcome.inputs, when_broken="declared at")
 
 
 def _judge(query: VersionQuery, context: CheckContext) -> Outcome:

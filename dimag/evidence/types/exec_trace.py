@@ -29,6 +29,9 @@ class ExecTrace(Command):
             return Outcome(Result.PASS, "the output matches", outcome.output)
         return Outcome(Result.FAIL, f"the output does not match /{regex}/", outcome.output)
 
+    def pattern(self, evidence: Evidence) -> str | None:
+        return self._split(evidence.payload)[1]
+
     def _split(self, payload: str) -> tuple[str, str]:
         command, _, regex = payload.rpartition(SEPARATOR)
         if not (command.strip() and regex.strip()):

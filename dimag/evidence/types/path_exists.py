@@ -2,7 +2,8 @@
 
 from dimag.evidence import renames, user_paths
 from dimag.evidence.context import CheckContext
-from dimag.evidence.protocol import EvidenceType, Prepared
+from dimag.evidence.globbed import filled_globs
+from dimag.evidence.protocol import EvidenceType, Fill, Prepared
 from dimag.model.evidence import HISTORY, Evidence, Input, Outcome, Result
 from dimag.model.file_roles import is_sideline, is_vendored
 from dimag.model.paths import ROOT, is_inside
@@ -27,6 +28,9 @@ class PathExists(EvidenceType):
             detail = f"{glob} moved to {place}"
             return Outcome(Result.PASS, detail, inputs=HISTORY, moved=True, findings=moved)
         return Outcome(Result.FAIL, renames.describe(gone), inputs=HISTORY, findings=(gone,))
+
+    def filled(self, evidence: Evidence, fill: Fill) -> Evidence:
+        return Evidence(evidence.type, filled_globs((evidence.payload,), fill)[0])
 
     def reanchor(self, evidence: Evidence, context: CheckContext) -> Prepared | None:
         place = renames.renamed(evidence.payload, context)

@@ -3,7 +3,7 @@
 from dimag.evidence import named_code
 from dimag.evidence.anchored_code import CodeEvidence, Target
 from dimag.evidence.context import CheckContext
-from dimag.evidence.protocol import Prepared
+from dimag.evidence.protocol import Fill, Prepared
 from dimag.model.errors import DimError
 from dimag.model.evidence import Evidence
 
@@ -18,6 +18,11 @@ class Symbol(CodeEvidence):
                 "Write it as SYMBOL:src/cart.py::Cart.total, with two colons before the name.",
             )
         return named_code.prepare(payload, context)
+
+    def filled(self, evidence: Evidence, fill: Fill) -> Evidence:
+        """With no anchor there is no move to follow, so it has to be in that very file."""
+        path, _, name = evidence.payload.partition("::")
+        return Evidence("DEFINES", fill(f"{path.strip()} :: {name.strip()}", str))
 
     def target(self, evidence: Evidence) -> Target:
         return named_code.NamedCode(evidence)

@@ -1,5 +1,6 @@
 """VALUE: the value at a key, or of a constant, compares so."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -7,7 +8,7 @@ from dimag.code import defaults, languages
 from dimag.evidence import renames, value_rules
 from dimag.evidence.anchored_code import tracked_file
 from dimag.evidence.context import CheckContext
-from dimag.evidence.protocol import EvidenceType, Prepared
+from dimag.evidence.protocol import EvidenceType, Fill, Prepared
 from dimag.evidence.value_payload import Assertion, KeyPath
 from dimag.evidence.value_places import KeyLocation, key_in_file, locate
 from dimag.evidence.values import can_hold_values, literal, settings_in
@@ -60,6 +61,10 @@ class ValueEvidence(EvidenceType):
             findings=(*outcome.findings, *findings),
         )
 
+    def filled(self, evidence: Evidence, fill: Fill) -> Evidence:
+        subject, tilde, regex = evidence.payload.partition(" ~ ")
+        return Evidence(evidence.type, fill(subject, str) + tilde + fill(regex, re.escape))
+
     def reanchor(self, evidence: Evidence, context: CheckContext) -> Prepared | None:
         with suppress(FormatError, UnreadableError):
             old = Assertion.parse(evidence.payload)
@@ -68,6 +73,10 @@ class ValueEvidence(EvidenceType):
             if new.places != old.places:
                 return Prepared(str(new), evidence.anchor)
         return None
+
+    def pattern(self, evidence: Evidence) -> str | None:
+        assertion = Assertion.parse(evidence.payload)
+        return assertion.regex if assertion.operator == "~" else None
 
     def paths(self, evidence: Evidence) -> list[str]:
         return list(dict.fromkeys(it.path for it in Assertion.parse(evidence.payload).places))

@@ -1,0 +1,57 @@
+"""CHANGES_WITH: a change that touches the left also touches the right."""
+
+from collections.abc import Sequence
+
+from dimag.evidence.context import CheckContext
+from dimag.evidence.globbed import GlobbedEvidence, Globs, followed, included, typed_globs
+from dimag.model.errors import DimError
+from dimag.model.evidence import MAX_FINDINGS, Evidence, Finding, Outcome, Result, Skip
+from dimag.model.paths import join_globs, matcher, split_globs
+from dimag.model.text import only_if
+
+_SHOWN = 3
+
+
+class ChangesWith(GlobbedEvidence):
+    subject = "globs"
+    example = "web/tools :: tools.json"
+
+    def prepare_subject(self, subject: str, globs: Globs, context: CheckContext) -> str:
+        right = typed_globs(subject, context)
+        if set(right) == set(globs):
+            raise DimError("both sides are the same", "Name what has to change with the left.")
+        return join_globs(right)
+
+    def followed_subject(self, subject: str, context: CheckContext) -> str:
+        return join_globs(followed(tuple(split_globs(subject)), context))
+
+    def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
+        return Outcome.skipped(Skip.NEVER_RUN, "only `dim check` judges it")
+
+    def check_change(self, evidence: Evidence, paths: Sequence[str]) -> Outcome:
+        left, right = self.split(evidence.payload)
+        partners = _fitting(split_globs(right), paths)
+        touched = _fitting(left, paths)
+        if partners or not touched:
+            return Outcome(Result.PASS, f"{partners[0]} changes too" if partners else "untouched")
+        shown = ", ".join(touched[:_SHOWN]) + only_if(touched[_SHOWN:], " and more")
+        findings = (Finding(path, expected=f"a change to {right}") for path in touched)
+        detail = f"the change touches {shown}, but not {right}"
+        return Outcome(Result.FAIL, detail, findings=tuple(findings)[:MAX_FINDINGS])
+
+    def paths(self, evidence: Evidence) -> list[str]:
+        left, right = self.split(evidence.payload)
+        return [*included(left), *included(split_globs(right))]
+
+
+def _fitting(globs: Sequence[str], paths: Sequence[str]) -> list[str]:
+    wanted = [matcher(glob) for glob in included(globs)]
+    unwanted = [matcher(glob[1:]) for glob in globs if glob.startswith("!")]
+    return [
+        path
+        for path in paths
+        if any(fits(path) for fits in wanted) and not any(fits(path) for fits in unwanted)
+    ]
+
+
+TYPE = ChangesWith()
