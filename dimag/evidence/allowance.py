@@ -30,20 +30,28 @@ def marks_of(found: Sequence[Violation], context: CheckContext) -> list[Mark]:
         return []
 
     def neighbours(it: Violation) -> list[str]:
-        line = it.finding.line
-        return lines_of(it.finding.path)[max(line - 2, 0) : line + 1] if line else []
+        path, line = it.finding[:2]
+        return (
+            [*lines_of(path)[max(line - 2, 0) : line - 1], *lines_of(path)[line : line + 1]]
+            if line
+            else []
+        )
 
     return [Mark.of(it, neighbours(it)) for it in found]
 
 
-def beyond(known: Sequence[Mark], survey: Survey, context: CheckContext) -> Survey:
+def beyond(
+    known: Sequence[Mark], survey: Survey, context: CheckContext, *, edits_too: bool = False
+) -> Survey:
     """The survey with only the violations that are not among the known ones."""
     if len(survey.violations) > MAX_VIOLATIONS >= len(known):
         survey = survey._replace(doubts=[*survey.doubts, "there are too many to tell apart"])
     now = marks_of(survey.violations, context)
-    new = violations.new_among(now, known)
+    new = violations.new_among(now, known, edits_too=edits_too)
     if any(not now[at].content for at in new):
-        new = violations.new_among(now, [_followed(it, context) for it in known])
+        new = violations.new_among(
+            now, [_followed(it, context) for it in known], edits_too=edits_too
+        )
         survey = survey._replace(inputs=survey.inputs and (*survey.inputs, *HISTORY))
     return survey._replace(violations=[survey.violations[at] for at in new])
 

@@ -62,7 +62,7 @@ class Command(EvidenceType):
             return Outcome.skipped(Skip.UNAPPROVED, ended.value)
 
         if reason := self._why_inconclusive(evidence, ended, limit, context):
-            return Outcome(Result.UNKNOWN, reason, ended.output)
+            return Outcome(Result.UNKNOWN, reason, ended.output, exit_status=ended.code)
         result = Result.FAIL if ended.code else Result.PASS
         inputs = self.command_inputs(evidence, context)
         findings = _places_in(ended.output, context) if ended.code else ()

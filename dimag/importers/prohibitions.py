@@ -27,7 +27,7 @@ from dimag.verify.counters import CounterExample, trial
 
 _VERB = r"(?:use|using|call(?:ing)?|import(?:ing)?|depend on|add|write|leave|introduce|commit)"
 _FORBIDDEN = re.compile(
-    rf"(?i)(?:\b(?:never|do not|don['\u2019]t|must not|may not|should not|shouldn['\u2019]t) {_VERB}"
+    rf"(?i)(?:\b(?:never|do not|don['\u2019]t|(?:must|may|should) not|shouldn['\u2019]t) {_VERB}"
     rf"|\bavoid(?: {_VERB})?|^no)(?: (?:from|an?|the|any|raw|bare|direct))* "
     r"(?P<quotes>`+(?:(?:,? or |,? and |, | ?/ ?)`+)*)"
 )

@@ -169,6 +169,8 @@ class Outcome(NamedTuple):
     cached: bool = False
     findings: tuple[Finding, ...] = ()
     """What `detail` sums up, up to MAX_FINDINGS. A pass has some only if the code moved."""
+    exit_status: int | None = None
+    """Of a command that ended, though it gave no verdict."""
 
     @classmethod
     def skipped(cls, why: Skip, detail: str) -> "Outcome":

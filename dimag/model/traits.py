@@ -89,7 +89,8 @@ def allows_none(payload: str) -> bool:
 def inner_forbids(payload: str) -> bool:
     """In `globs :: TYPE:payload`."""
     name, _, inner = split_place(payload)[1].partition(":")
-    return name != "EACH" and name in TRAITS and TRAITS[name].forbids(inner)
+    forbids = TRAITS.get(name, OF_A_LATER_RELEASE).forbids
+    return forbids is not inner_forbids and forbids(inner)
 
 
 def globs_on_both_sides(payload: str) -> list[str]:

@@ -23,7 +23,7 @@ class Mark(NamedTuple):
     path: str
     content: str
     company: str
-    """Of the lines around it. It only tells twins apart."""
+    """Of the lines around it. It tells twins apart."""
 
     @classmethod
     def of(cls, violation: Violation, neighbours: Sequence[str]) -> "Mark":
@@ -55,10 +55,17 @@ _LIKENESSES: tuple[Callable[[Mark], object], ...] = (
 )
 
 
-def new_among(now: Sequence[Mark], known: Sequence[Mark]) -> list[int]:
-    """The indexes of those that are left when each known one has excused its closest match."""
+def _place(mark: Mark) -> object:
+    return mark.path, mark.company
+
+
+def new_among(now: Sequence[Mark], known: Sequence[Mark], *, edits_too: bool = False) -> list[int]:
+    """The indexes of those that are left when each known one has excused its closest match.
+
+    With `edits_too`, a known one that is gone also excuses what stands in its very place.
+    """
     left, spare = list(range(len(now))), list(known)
-    for likeness in _LIKENESSES:
+    for likeness in (*_LIKENESSES, *[_place] * edits_too):
         alike = defaultdict(list)
         for mark in spare:
             alike[likeness(mark)].append(mark)

@@ -20,17 +20,18 @@ _LEVELS = {Level.NEVER: 0, Level.ALWAYS: 1, Level.ASK_FIRST: 2, None: 3}
 class Brief(NamedTuple):
     paths: Sequence[str]
     guardrails: list[Assessed]
-    """With the stale ones, which are not in `stale`."""
     in_scope: list[Assessed]
     stale: list[Assessed]
+    """A stale guardrail is both here and among the guardrails. The text has it only there."""
     left_out: int
     stale_left_out: int
 
     @property
     def text(self) -> str:
         """Markdown; empty if there is nothing to say."""
-        violated = [item for item in self.stale if item.cause is Staleness.VIOLATED]
-        outdated = [item for item in self.stale if item.cause is not Staleness.VIOLATED]
+        warnings = [item for item in self.stale if item.memory.kind is not Kind.GUARDRAIL]
+        violated = [item for item in warnings if item.cause is Staleness.VIOLATED]
+        outdated = [item for item in warnings if item.cause is not Staleness.VIOLATED]
         groups = (self.guardrails, self.in_scope, violated, outdated)
         sections = zip(_HEADINGS, groups, strict=True)
         parts = ["\n".join([title, *map(prose.line, items)]) for title, items in sections if items]
@@ -79,9 +80,9 @@ def brief(session: Session, paths: Sequence[str], max_tokens: int, *, general: b
     latest = {item.memory.id: item for item in (*known, *fresh)}.values()
     statuses = [item.status for item in latest if not prose.is_only_an_outline(item)]
     left_out = len(statuses) - len(guardrails) - len(in_scope) - len(stale)
-    warned = sum(item.status is Status.STALE for item in (*guardrails, *stale))
+    stale = [item for item in (*guardrails, *stale) if item.status is Status.STALE]
     return Brief(
-        paths, guardrails, in_scope, stale, left_out, statuses.count(Status.STALE) - warned
+        paths, guardrails, in_scope, stale, left_out, statuses.count(Status.STALE) - len(stale)
     )
 
 

@@ -1,9 +1,7 @@
 """`dim audit`: the memories whose evidence would pass whether or not they are true."""
 
-import posixpath
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -11,20 +9,15 @@ from typing import NamedTuple
 from dimag.evidence import registry, renames
 from dimag.evidence.globbed import blind_spots
 from dimag.git import changes
-from dimag.git.altered import AlteredSnapshot
-from dimag.git.scratch import Scratch
 from dimag.model.errors import DimError
-from dimag.model.evidence import Evidence, Result
+from dimag.model.evidence import Evidence
 from dimag.model.memory import Basis, Memory
 from dimag.model.paths import ROOT
-from dimag.model.patterns import compile_pattern
 from dimag.model.text import count, memories
 from dimag.model.traits import Tier
 from dimag.session import Session
-from dimag.shell.parser import parse
-from dimag.trust.approval import Approval
-from dimag.verify.at_snapshot import check_at
 from dimag.verify.counters import CounterExample, trial
+from dimag.verify.fallibility import forbids, matches_anything, passing_on_nothing
 
 _RECENT_COMMITS, _OFTEN = 200, 5
 
@@ -83,9 +76,9 @@ class _Auditor:
         asserting = [
             it
             for key, it in pieces.items()
-            if not (_forbids(it) or it.is_rule or key in self._refusals)
+            if not (forbids(it) or it.is_rule or key in self._refusals)
         ]
-        self._passing_on_nothing = _passing_on_nothing(asserting, session)
+        self._passing_on_nothing = passing_on_nothing(asserting, session)
 
     def weaknesses(self, memory: Memory) -> Iterator[Weakness]:
         update, pieces = f"dim update {memory.short_id}", _checks(memory)
@@ -100,7 +93,7 @@ class _Auditor:
         for piece in pieces:
             replace = f"{update} --remove-evidence {self._number(memory, piece)} -e"
             yield from self._of_piece(piece, update, replace, is_proven=piece in proven)
-        unproven = [it for it in pieces if _forbids(it) and it not in proven]
+        unproven = [it for it in pieces if forbids(it) and it not in proven]
         # An example that is not caught has been reported, and may have been meant for these.
         for piece in unproven if proven or not memory.counters else ():
             step = f"Show that it can fail with `{update} --counter 'FILE :: TEXT'`."
@@ -129,7 +122,7 @@ class _Auditor:
             why, _, step = refusal.value.partition(" — ")
             reason = f"its command could not be tried: {why}"
             yield Weakness(Flaw.UNTRIED, reason, f"{step[:1].upper()}{step[1:]}.", piece)
-        elif not _forbids(piece) and _matches_anything(piece):
+        elif not forbids(piece) and matches_anything(piece, self._session.context):
             reason = "it cannot fail: its regex matches an empty file"
             yield Weakness(Flaw.CANNOT_FAIL, reason, mend, piece)
         elif piece.digest in self._passing_on_nothing and not is_proven:
@@ -185,45 +178,3 @@ def _without_checks(memory: Memory, step: str) -> Weakness:
     is_attested = memory.basis is Basis.CLAIM
     reason = "it has no evidence" + " but someone's word" * is_attested
     return Weakness(Flaw.NO_EVIDENCE, reason, step)
-
-
-def _forbids(piece: Evidence) -> bool:
-    """A command does if it passes when some search finds nothing, as in `! grep` or `test ! -e`."""
-    if not piece.is_command:
-        return piece.forbids
-    script = parse(piece.command)
-    if any(call.after == "||" for call in script.calls):
-        return False  # Whatever it looks for, it may swallow the answer.
-    return any(
-        call.negated
-        or (call.program in ("test", "[") and {"!", "-z"} & {w.text for w in call.words})
-        for call in script.calls
-    )
-
-
-def _matches_anything(piece: Evidence) -> bool:
-    """`^$` matches an empty file too, but does ask for something: a blank line."""
-    with suppress(DimError):
-        kind = registry.type_named(piece.type)
-        if regex := kind.pattern(piece):
-            return all(compile_pattern(regex).search(text) for text in (b"", b"\x01"))
-    return False
-
-
-def _passing_on_nothing(pieces: Sequence[Evidence], session: Session) -> set[str]:
-    """The digests of those that pass with every file emptied, and with every file removed."""
-    files = [path for path, it in session.work_tree.under(ROOT).items() if it.is_file]
-    # The gate lets a command run only with the scripts that were approved, so those stay.
-    by_scripts = defaultdict(list)
-    for piece in pieces:
-        scripts = Approval.of(piece, session.repo.root).scripts if piece.is_command else {}
-        by_scripts[frozenset(map(posixpath.normpath, scripts))].append(piece)
-    passing = set()
-    with closing(Scratch(session.repo)) as scratch:
-        for kept, group in by_scripts.items():
-            for content in (None, b""):
-                bare = {path: content for path in files if path not in kept}
-                got = check_at(session, AlteredSnapshot(session.work_tree, bare), group, scratch)
-                group[:] = [it for it in group if got[it.digest].result is Result.PASS]
-            passing |= {it.digest for it in group}
-    return passing

@@ -13,7 +13,7 @@ from dimag.model.imported import Presence
 from dimag.model.memory import Kind, Memory, Staleness
 from dimag.model.paths import is_under
 from dimag.session import Assessed, Session
-from dimag.verify.comparison import Change, effects_of
+from dimag.verify.comparison import Sides, effects_of
 from dimag.verify.scope import ScopeMatcher
 
 
@@ -69,7 +69,7 @@ def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bo
     pieces = [e for e in due.values() if paths and not _is_untouched(e, paths, after, session)]
     states = session.states(memories).values() if pieces else ()
     recorded = {key: reading.verdict for state in states for key, reading in state.readings.items()}
-    effects = effects_of(Change(before, after, paths), pieces, session, recorded)
+    effects = effects_of(Sides(before, after, paths), pieces, session, recorded)
 
     def affected(outcomes: dict[str, Outcome]) -> list[Affected]:
         return [

@@ -18,7 +18,7 @@ _ONLY_IN_A_COPY = Outcome(
 )
 
 
-class Change(NamedTuple):
+class Sides(NamedTuple):
     before: Snapshot
     after: Snapshot
     paths: Sequence[str]
@@ -34,7 +34,7 @@ class Effects(NamedTuple):
 
 
 def effects_of(
-    change: Change,
+    change: Sides,
     pieces: Collection[Evidence],
     session: Session,
     recorded: Mapping[str, Result | None],
@@ -66,20 +66,22 @@ def effects_of(
     return effects
 
 
-def _of_the_change(piece: Evidence, change: Change) -> Outcome:
+def _of_the_change(piece: Evidence, change: Sides) -> Outcome:
     try:
         return registry.type_named(piece.type).check_change(piece, change.paths)
     except FormatError as error:
         return Outcome(Result.UNKNOWN, error.message)
 
 
-def _new_violations(piece: Evidence, change: Change, session: Session) -> Outcome | None:
+def _new_violations(piece: Evidence, change: Sides, session: Session) -> Outcome | None:
     before, after = (
         session.context.shared(("side", side), partial(session.context.about, side))
         for side in (change.before, change.after)
     )
     with suppress(UnreadableError, FormatError):
         if (old := registry.survey(piece, before)) and (new := registry.survey(piece, after)):
-            added = allowance.beyond(allowance.marks_of(old.violations, before), new, after)
+            added = allowance.beyond(
+                allowance.marks_of(old.violations, before), new, after, edits_too=True
+            )
             return added.outcome() if added.violations else None
     return None

@@ -11,7 +11,7 @@ from dimag.model.evidence import Evidence
 from dimag.model.paths import ROOT, is_inside
 from dimag.model.traits import SEPARATOR, Tier
 from dimag.session import Session
-from dimag.verify.comparison import Change, effects_of
+from dimag.verify.comparison import Sides, effects_of
 
 MAX_LENGTH = 4096
 _FORM = "Write it as 'src/x.py :: eval(text)', with a space on both sides of the colons."
@@ -46,7 +46,7 @@ def trial(example: CounterExample, pieces: Sequence[Evidence], session: Session)
     """On a copy of the work tree. Slow commands run only if nothing else catches it."""
     base = session.work_tree
     altered = AlteredSnapshot(base, {example.path: _with_added(example, base)})
-    change = Change(AlteredSnapshot(base, {}), altered, [example.path])
+    change = Sides(AlteredSnapshot(base, {}), altered, [example.path])
     quick = [it for it in pieces if it.tier is Tier.CHEAP or it.traits.judges_change]
     doubts, is_untried = list[str](), False
     for group in (quick, [it for it in pieces if it.tier is Tier.DEEP]):

@@ -102,3 +102,17 @@ def test_anchors_written_by_one_verify_in_the_other(turns):
     assert verdicts(reader) == passing
     reader.commit(sources("payé"))
     assert verdicts(reader) == dict.fromkeys(passing, ("STALE", "PASS", "FAIL", "FAIL"))
+
+
+def test_the_release_gives_no_verdict_on_an_adopted_rule_and_keeps_it_whole(mixed_team):
+    new, old = sorted(mixed_team, key=lambda it: "audit" not in it.dim("--help").out)
+    new.commit({"src/old.py": "float(1)\n"})
+    adoption = ("--allow-existing", "--counter", "src/x.py :: float(2)")
+    memory = new.remember("Cents", CENTS, options=adoption)
+    new.sh("git push -q")
+    old.sh("git pull -q")
+    assert old.result() == "UNKNOWN"
+    old.dim("update", memory, "-c", "Whole cents")
+    settle(old, new)
+    assert new.outcome() == ("PASS", "nothing new; 1 of 1 allowed violation left")
+    assert new.json("show", memory)["counter"] == ["src/x.py :: float(2)"]

@@ -72,13 +72,15 @@ def test_the_formats(repo):
         "    ABSENT: FAIL (found at src/money.py:1)",
         "      src :: float",
         "      │ src/money.py:1: price = float(1)",
+        "    Violated: the rule stands, so do not copy the code that breaks it.",
         "! GUARDRAIL ask-first: Ask about money",
         "! FAILED_APPROACH: Decimal was slow",
         verdict,
     ]
     assert lines("github") == [
         f"::error file=src/money.py,line=1,title={cents} would go stale::100%25 <b>cents</b>%0A"
-        "::stop:: @all (ABSENT: found at src/money.py:1)",
+        "::stop:: @all (ABSENT: found at src/money.py:1). "
+        "Violated: the rule stands, so do not copy the code that breaks it.",
         "::notice title=GUARDRAIL ask-first::Ask about money",
         "::notice title=FAILED_APPROACH::Decimal was slow",
         verdict,

@@ -34,7 +34,9 @@ def test_reading_sees_the_code_as_it_is_now(repo):
         assert "[VERIFIED] Prices are cents" in await call("memory_search", query="price")
         repo.write({"src/money.py": "float\n"})
         assert "1 stale" in await call("memory_status")
-        assert "do not trust" in await call("memory_get_for_files", paths=[str(repo / "src/a.py")])
+        assert "the rule stands" in await call(
+            "memory_get_for_files", paths=[str(repo / "src/a.py")]
+        )
         assert "[would go STALE] Prices" in await call("memory_check_change")
         assert "found at src/money.py:1" in await call("memory_verify", ids=[memory])
         repo.remember("Written while the server runs")
@@ -113,3 +115,22 @@ def test_agents_only_propose_and_nothing_unapproved_runs(repo, home):
     repo.dim("verify", "--deep")
     assert repo.statuses() == {"Synced": "REFUTED", "Proposed": "UNVERIFIED"}
     assert not (home / "ran").exists()
+
+
+def test_a_violation_is_told_and_a_counter_example_is_tried(repo):
+    repo.remember("Prices are cents", CENTS)
+    repo.write({"src/money.py": "float\n"})
+
+    async def talk(call, tools):
+        for tool in ("memory_search", "memory_verify", "memory_check_change", "memory_status"):
+            assert "the rule stands, so do not copy the code" in await call(tool)
+        rule = {"claim": "No eval", "counter": "src/x.py :: eval(text)"}
+        typo = await call("memory_propose", True, evidence=["ABSENT:src :: evall"], **rule)
+        assert "still passes" in typo
+        await call("memory_propose", evidence=["ABSENT:src :: eval"], **rule)
+        command = ["STATIC_CHECK:touch ../ran"]
+        assert "could not be tried" in await call("memory_propose", evidence=command, **rule)
+
+    converse(repo, talk)
+    proposals = [it for it in repo.queue() if it["type"] == "proposal"]
+    assert [it["counter"] for it in proposals] == [["src/x.py :: eval(text)"]] * 2

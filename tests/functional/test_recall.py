@@ -68,7 +68,7 @@ def test_an_edit_that_fired_no_hook_is_noticed(repo, args):
     repo.remember("Cents", CENTS, "TEST_RESULT:touch ran")
     repo.standing()
     repo.write(FLOAT)
-    assert "do not trust: found at src/money.py:1" in repo.dim(*args).out
+    assert "the code that breaks it: found at src/money.py:1" in repo.dim(*args).out
     assert not (repo / "ran").exists()
 
 
@@ -89,6 +89,7 @@ def test_reading_refreshes_nothing_that_has_no_check(repo, days_pass):
 
 def test_brief(repo):
     stale = repo.remember("Cents", CENTS, options=["-p", "src"])
+    outdated = repo.remember("Sums", "CONTAINS:src/money.py :: sum", options=["-p", "src"])
     near = repo.remember("Totals\n## are sums", options=["-p", "src/money.py"])
     repo.remember("Elsewhere", options=["-p", "README.md"])
     repo.dim("refute", repo.remember("False"))
@@ -102,8 +103,12 @@ def test_brief(repo):
         "## In scope",
         f"- [UNVERIFIED] Totals ## are sums (gotcha; src/money.py; {near})",
         "",
+        "## Violated: these still stand",
+        f"- [STALE] Cents (gotcha; src; {stale}) — violated: the rule stands, so do not copy the "
+        "code that breaks it: found at src/money.py:1",
+        "",
         "## Stale: do not trust",
-        f"- [STALE] Cents (gotcha; src; {stale}) — do not trust: found at src/money.py:1",
+        f"- [STALE] Sums (gotcha; src; {outdated}) — do not trust: no match in src/money.py",
     ]
 
 
@@ -161,7 +166,7 @@ def test_the_context_block_is_stable_until_a_claim_breaks(repo, days_pass):
     repo.dim("generate-context", "--check", code=2)
     assert (repo / "AGENTS.md").read_text() == written
     repo.dim("generate-context")
-    assert "### Stale: do not trust\n\n- Cents" in (repo / "AGENTS.md").read_text()
+    assert "### Violated: these still stand\n\n- Cents" in (repo / "AGENTS.md").read_text()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "latin-1", "utf-16"])
@@ -188,7 +193,7 @@ def test_a_rule_from_the_same_file_is_named_once_it_is_stale(repo):
     repo.dim("generate-context")
     repo.write(FLOAT)
     assert repo.json("generate-context")["written"]
-    assert "do not trust\n\n- Echo" in (repo / "AGENTS.md").read_text()
+    assert "still stand\n\n- Echo" in (repo / "AGENTS.md").read_text()
 
 
 def test_a_teammate_who_cannot_check_a_stale_claim_leaves_the_warning(team):

@@ -64,7 +64,8 @@ def test_transcript(repo):
         "       def total(cents):",
         "      -    return sum(cents)",
         "      +    return float(sum(cents))",
-        f"Next: mend the code, or `dim update {memory}`, or `dim review`.",
+        "    Violated: the rule stands, so do not copy the code that breaks it.",
+        f"Next: mend the code. If the rule has changed, `dim update {memory}`.",
     ]
 
 
