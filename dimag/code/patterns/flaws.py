@@ -1,0 +1,90 @@
+"""What a grammar could not read, and whether the file or the grammar is at fault."""
+
+import ast
+import re
+import warnings
+from typing import TYPE_CHECKING
+
+from dimag.code.patterns.tree import is_prose, span
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+_STATEMENT = re.compile(r"(statement|declaration|definition|item|signature)$")
+# No new syntax looks like these.
+_SLIP = re.compile(
+    r"^(<{7}|>{7}) |^\s*[^\W\d]+( [^\W\d]+){3,}[.!?]*$|@@|\?{3}|!{3}"
+    r"|=\s+=(?![>=])|(?<!operator)(=|\s[-+/%])\s*[;)]|\(\s*,|,\s*,"
+    r"|\b(const|let|var)\s*[=;]|:=\s*}",
+    re.M,
+)
+_STRING = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""")
+_PAIRS = (("(", ")"), ("[", "]"), ("{", "}"))
+_CONDITIONAL = re.compile(r"^\s*#\s*(else|elif)", re.M)
+
+
+def flaws_in(root: "SgNode") -> list["SgNode"]:
+    """What the parser skipped, and the tokens that it had to make up."""
+    found = root.find_all(any=[{"kind": "ERROR"}, {"regex": "^$"}])
+    return [it for it in found if it.kind() == "ERROR" or _is_made_up(it)]
+
+
+def _is_made_up(node: "SgNode") -> bool:
+    return node.is_leaf() and (not node.is_named() or node.kind().endswith(("identifier", "name")))
+
+
+def surroundings(flaw: "SgNode", text: str) -> tuple[int, int]:
+    """The code that may have been misread because of it."""
+    statement = next((it for it in flaw.ancestors() if _STATEMENT.search(it.kind())), flaw)
+    return _whole_lines(text, *span(statement))
+
+
+def _whole_lines(text: str, start: int, end: int) -> tuple[int, int]:
+    line_end = text.find("\n", end)
+    return text.rfind("\n", 0, start) + 1, len(text) if line_end < 0 else line_end
+
+
+def plain_mistake(root: "SgNode", flaws: list["SgNode"], text: str, grammar: str) -> int | None:
+    """Where the file is broken by any version of its language, if it is."""
+    if grammar == "python":
+        return span(flaws[0])[0] if _is_invalid_python(text) else None
+    for flaw in flaws:
+        start, end = span(flaw)
+        lines = text[slice(*_whole_lines(text, start, min(end, start + 200)))]
+        is_cut_off = not text[end:].strip() and not text.rstrip().endswith((*")]};", "#endif"))
+        if is_cut_off or _SLIP.search(_STRING.sub('""', lines)) or _has_open_quote(flaw, grammar):
+            return start
+    # Each branch of an `#if` may open the same bracket.
+    return None if _CONDITIONAL.search(text) or _is_balanced(root) else span(flaws[0])[0]
+
+
+def _has_open_quote(flaw: "SgNode", grammar: str) -> bool:
+    kinds = [it.kind() for it in flaw.children() or [flaw]]
+    quotes = '"' if grammar in ("rust", "haskell", "scala") else "\"'`"
+    return any(kinds.count(quote) % 2 for quote in quotes)
+
+
+def _is_balanced(root: "SgNode") -> bool:
+    found = root.find_all(regex=r"^[^\w\s\x22']{0,2}[\[\](){}]{1,2}$")
+    brackets = "".join(it.text() for it in found if it.is_leaf() and not is_prose(it))
+    return all(brackets.count(opener) == brackets.count(closer) for opener, closer in _PAIRS)
+
+
+
+
+def _is_invalid_python(text: str) -> bool:
+    """Python's own parser gives a second opinion. It runs nothing."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(_without_type_defaults(text))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return True
+    return False
+
+
+def _without_type_defaults(text: str) -> str:
+    """`class Box[T = int]` is newer than the grammar, and may be newer than this Python."""
+    text = re.sub(
+        r"(?m)^(\s*(?:class|(?:async )?def|type) \w+)\[(?:[^][]|\[[^][]*\])*\]", r"\1", text
+    )
+    return re.sub(r"(?m)^(\s*)type (?=\w+ *=)", r"\1", text)
