@@ -4,11 +4,12 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from dimag.code.patterns.dialects import SHELL, Dialect, dialect_of, dialect_of_script
 from dimag.code.patterns.reading import PatternError, require_plausible, shape_of, words_of
-from dimag.code.patterns.shape import Shape
+from dimag.code.patterns.shape import CodeShape
 from dimag.code.patterns.source import Searched, SourceCode, has_words
 from dimag.code.patterns.tree import MODULE, require_parser
 from dimag.evidence.context import CheckContext
@@ -18,6 +19,7 @@ from dimag.model.decoding import text_of
 from dimag.model.errors import DimError, FormatError, UnreadableError
 from dimag.model.evidence import Evidence, Input
 from dimag.model.paths import join_globs
+from dimag.model.text import only_if
 
 PARSER = Input.module(MODULE)
 
@@ -28,13 +30,18 @@ class CodeFile(NamedTuple):
     dialect: Dialect
 
 
+@lru_cache(maxsize=1 << 16)
+def _found_in(file: CodeFile) -> dict[str, Searched]:
+    """By pattern. It outlives a snapshot, as `check` and `why` read many that differ little."""
+    return {}
+
+
 class PatternSearcher:
     """Tries every expected pattern on a file while it is parsed, and keeps only what they find."""
 
     def __init__(self, context: CheckContext) -> None:
         self._context = context
         self._expected: dict[str, set[str]] = defaultdict(set)
-        self._found: dict[tuple[str, str], Searched] = {}
 
     @classmethod
     def of(cls, context: CheckContext) -> "PatternSearcher":
@@ -69,9 +76,15 @@ class PatternSearcher:
 
     def search(self, globs: Globs, pattern: str) -> Iterator[tuple[str, Searched]]:
         for file in self.files(globs, pattern):
-            if (file.path, pattern) not in self._found:
-                self._search(file, {pattern, *self._expected.pop(file.path, ())})
-            yield file.path, self._found[file.path, pattern]
+            found = _found_in(file)
+            try:
+                if pattern not in found:
+                    patterns = {pattern, *self._expected.pop(file.path, ())} - found.keys()
+                    found |= self._search(file, patterns)
+            except (UnreadableError, FormatError) as error:
+                yield file.path, Searched([], error.message)
+            else:
+                yield file.path, found[pattern]
 
     def _dialect(self, path: str, entry: Entry) -> Dialect | None:
         dialect = dialect_of(path)
@@ -80,21 +93,21 @@ class PatternSearcher:
                 return dialect_of_script(self._context.snapshot.read(path, entry))
         return dialect
 
-    def _search(self, file: CodeFile, patterns: set[str]) -> None:
+    def _search(self, file: CodeFile, patterns: set[str]) -> dict[str, Searched]:
         path, entry, dialect = file
-        try:
-            text = text_of(self._context.snapshot.read(path, entry), path)
-            source = SourceCode(path, text, dialect) if dialect.grammars else None
-        except (UnreadableError, FormatError) as error:
-            self._found |= {(path, it): Searched([], error.message) for it in patterns}
-            return
-        for pattern in patterns:
-            if not source:
-                doubt = f"{path} has the pattern's words, in a language that dim cannot parse"
-                may_match = has_words(words_of(pattern), text)
-                self._found[path, pattern] = Searched([], doubt if may_match else "")
-            elif isinstance(shape := shape_of(pattern, dialect), Shape):
-                self._found[path, pattern] = source.search(shape)
+        text = text_of(self._context.snapshot.read(path, entry), path)
+        if not dialect.grammars:
+            doubt = f"{path} has the pattern's words, in a language that dim cannot parse"
+            return {
+                it: Searched([], only_if(has_words(words_of(it), text), doubt)) for it in patterns
+            }
+        source, shapes = (
+            SourceCode(path, text, dialect),
+            {it: shape_of(it, dialect) for it in patterns},
+        )
+        return {
+            it: source.search(shape) for it, shape in shapes.items() if isinstance(shape, CodeShape)
+        }
 
 
 class PatternEvidence(GlobbedEvidence):

@@ -26,6 +26,7 @@ def _dialect(name: str, grammars: str, *contexts: str) -> Dialect:
 _BRACES = ("§;", "§ {}", "try {} §", "try {} § {}", "if (x) {} §", "switch (x) { § }", "x(§);")
 _MEMBERS = ("class X { § }", "class X { §; }", "class X { § {} }", "class X { § void x() {} }")
 _SCRIPT = (*_BRACES, *_MEMBERS[:3], "§ class X {}", "x = { § }", "x §", "let x §", "let x: §")
+_JSX = (*_SCRIPT, "§</x>")
 
 
 def _within(function: str) -> list[str]:
@@ -39,7 +40,7 @@ _GO = ("func x() { § }", "func x() { § {} }", "func x() { switch { § } }", "v
 _RUST = ("§;", "§ {}", "§ fn x() {}", "fn x() { match x { § } }", "type X = §;", "struct X { § }")
 
 PYTHON = _dialect("Python", "python", *_PYTHON, "§\ndef x(): pass", "if x: pass\n§", "x(§)")
-JAVASCRIPT = _dialect("JavaScript", "javascript tsx", *_SCRIPT)
+JAVASCRIPT = _dialect("JavaScript", "javascript tsx", *_JSX)
 TYPESCRIPT = _dialect("TypeScript", "typescript", *_SCRIPT)
 # On its own, `rescue X` would pass for a call.
 RUBY = Dialect("Ruby", ("ruby",), (f"begin\n{HERE}\nend", HERE, f"{HERE}\nend", f"x({HERE})"))
@@ -52,7 +53,7 @@ _DIALECTS = {
     ".py .pyi .pyw": PYTHON,
     ".js .jsx .mjs .cjs": JAVASCRIPT,
     ".ts .mts .cts": TYPESCRIPT,
-    ".tsx": _dialect("TSX", "tsx", *_SCRIPT),
+    ".tsx": _dialect("TSX", "tsx", *_JSX),
     ".html .htm": HTML,
     ".vue .svelte .astro": HTML._replace(name="a component's script"),
     ".go": _dialect("Go", "go", *_GO),

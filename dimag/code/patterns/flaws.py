@@ -10,7 +10,7 @@ from dimag.code.patterns.tree import is_prose, span
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-_STATEMENT = re.compile(r"(statement|declaration|definition|item|signature)$")
+_BLOCK = re.compile(r"block|body|statements|compound_statement|(declaration|statement)_list")
 # No new syntax looks like these.
 _SLIP = re.compile(
     r"^(<{7}|>{7}) |^\s*[^\W\d]+( [^\W\d]+){3,}[.!?]*$|@@|\?{3}|!{3}"
@@ -35,8 +35,12 @@ def _is_made_up(node: "SgNode") -> bool:
 
 def surroundings(flaw: "SgNode", text: str) -> tuple[int, int]:
     """The code that may have been misread because of it."""
-    statement = next((it for it in flaw.ancestors() if _STATEMENT.search(it.kind())), flaw)
-    return _whole_lines(text, *span(statement))
+    parent = flaw.parent()
+    if parent and parent.parent() and not _BLOCK.search(parent.kind()):
+        return _whole_lines(text, *span(parent))
+    # Among statements, it may be the end of the one before or the start of the next.
+    start, end = _whole_lines(text, *span(flaw))
+    return _whole_lines(text, max(start - 1, 0), end + 1)
 
 
 def _whole_lines(text: str, start: int, end: int) -> tuple[int, int]:
@@ -54,8 +58,9 @@ def plain_mistake(root: "SgNode", flaws: list["SgNode"], text: str, grammar: str
         is_cut_off = not text[end:].strip() and not text.rstrip().endswith((*")]};", "#endif"))
         if is_cut_off or _SLIP.search(_STRING.sub('""', lines)) or _has_open_quote(flaw, grammar):
             return start
-    # Each branch of an `#if` may open the same bracket.
-    return None if _CONDITIONAL.search(text) or _is_balanced(root) else span(flaws[0])[0]
+    # Each branch of an `#if` may open the same bracket, and a shell's `case` closes some alone.
+    may_be_uneven = grammar == "bash" or _CONDITIONAL.search(text)
+    return None if may_be_uneven or _is_balanced(root) else span(flaws[0])[0]
 
 
 def _has_open_quote(flaw: "SgNode", grammar: str) -> bool:
@@ -68,8 +73,6 @@ def _is_balanced(root: "SgNode") -> bool:
     found = root.find_all(regex=r"^[^\w\s\x22']{0,2}[\[\](){}]{1,2}$")
     brackets = "".join(it.text() for it in found if it.is_leaf() and not is_prose(it))
     return all(brackets.count(opener) == brackets.count(closer) for opener, closer in _PAIRS)
-
-
 
 
 def _is_invalid_python(text: str) -> bool:

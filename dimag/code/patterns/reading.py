@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from dimag.code.patterns.dialects import HERE, Dialect
 from dimag.code.patterns.flaws import flaws_in
-from dimag.code.patterns.shape import Piece, Role, Shape, TooIntricateError
+from dimag.code.patterns.shape import CodeShape, Piece, Role, TooIntricateError
 from dimag.code.patterns.source import matches_in
 from dimag.code.patterns.tree import CLOSERS, OPENERS, STRING, Twig, parse, span
 from dimag.model.errors import FormatError
@@ -96,7 +96,7 @@ def _require_balanced(pattern: str, code: str) -> None:
 
 
 @lru_cache(maxsize=1024)
-def shape_of(pattern: str, dialect: Dialect) -> Shape | PatternError:
+def shape_of(pattern: str, dialect: Dialect) -> CodeShape | PatternError:
     """The pattern has to be one node of some valid file, and so to match there."""
     holes, mistakes = _holes(pattern), []
     if dialect.grammars[0] not in _DOLLAR_NAMES:
@@ -116,7 +116,7 @@ def shape_of(pattern: str, dialect: Dialect) -> Shape | PatternError:
         if not leaves:
             hint = "Comments are never matched. Use ABSENT or CONTAINS for those."
             return PatternError(pattern, 0, "has no code", hint)
-        shape = Shape(_pieces(leaves, placed))
+        shape = CodeShape(_pieces(leaves, placed))
         if shape.is_only_holes:
             return PatternError(pattern, 0, "would match any code")
         end = max((it.end for it in leaves if it.token != ";"), default=0)

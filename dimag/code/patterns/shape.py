@@ -41,7 +41,7 @@ class Piece(NamedTuple):
     """For a hole, its name, if it has one."""
 
 
-class Match(NamedTuple):
+class ShapeMatch(NamedTuple):
     start: int
     end: int
     pivot: int
@@ -96,7 +96,7 @@ def _is_in(twig: Twig, kind: str) -> bool:
     return twig.parent is not None and twig.parent.kind == kind
 
 
-class Shape:
+class CodeShape:
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self._pieces = pieces
         tokens = [it.text for it in pieces if it.role in (Role.TOKEN, Role.KEYWORD)]
@@ -110,7 +110,7 @@ class Shape:
         """A token that any match has, if there is one."""
         self.is_only_holes = not tokens and not texts
 
-    def matches(self, twig: Twig) -> Iterator[Match]:
+    def matches(self, twig: Twig) -> Iterator[ShapeMatch]:
         """Those that are this node, or a part that starts among its children."""
         for row in self._starts(twig):
             if match := self._match(twig, row):
@@ -143,7 +143,7 @@ class Shape:
                 if part.token == first.text and not part.is_named:
                     yield _row(parts[at:])
 
-    def _match(self, root: Twig, row: _Row) -> Match | None:
+    def _match(self, root: Twig, row: _Row) -> ShapeMatch | None:
         pending = [_State(0, row)]
         for _ in range(_MAX_STEPS):
             if not pending:
@@ -153,7 +153,7 @@ class Shape:
                 pending += reversed(list(self._steps(state)))
             elif state.taken and self._may_leave(state.rest, root):
                 taken = list(_each(state.taken))[::-1]
-                return Match(taken[0].start, taken[-1].end, state.pivot, _tokens(taken))
+                return ShapeMatch(taken[0].start, taken[-1].end, state.pivot, _tokens(taken))
         raise TooIntricateError
 
     def _may_leave(self, rest: _Row, root: Twig) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dimag.code.patterns.dialects import HTML, PHP, Dialect
 from dimag.code.patterns.flaws import flaws_in, plain_mistake, surroundings
-from dimag.code.patterns.shape import Match, Shape, TooIntricateError
+from dimag.code.patterns.shape import CodeShape, ShapeMatch, TooIntricateError
 from dimag.code.patterns.tree import Twig, is_prose, parse, span
 from dimag.model.errors import UnreadableError
 
@@ -64,7 +64,7 @@ class SourceCode:
         self._grammar, self._root, self._flaws = min(parses, key=lambda it: len(it[2]))
         self._code = code
 
-    def search(self, shape: Shape) -> Searched:
+    def search(self, shape: CodeShape) -> Searched:
         may_match = has_words(shape.words, self._text)
         try:
             matches = sorted(self._matches(shape)) if may_match else []
@@ -73,9 +73,9 @@ class SourceCode:
         found = [self._occurrence(it) for it in matches]
         if self._mistake is not None:
             return Searched(found, f"{self._place(self._mistake)} does not parse", is_broken=True)
-        return Searched(found, self._doubt(shape) if may_match else "")
+        return Searched(found, self._doubt(shape, matches) if may_match else "")
 
-    def _matches(self, shape: Shape) -> Iterator[Match]:
+    def _matches(self, shape: CodeShape) -> Iterator[ShapeMatch]:
         yield from matches_in(self._root, shape)
         if self._grammar in ("c", "cpp"):
             # The grammar leaves the body of a macro as text.
@@ -93,9 +93,11 @@ class SourceCode:
             return None
         return plain_mistake(self._root, self._flaws, self._code, self._grammar)
 
-    def _doubt(self, shape: Shape) -> str:
+    def _doubt(self, shape: CodeShape, matches: list[ShapeMatch]) -> str:
         for flaw in self._flaws:
-            if _has(shape.anchor, self._code[slice(*surroundings(flaw, self._code))]):
+            start, end = surroundings(flaw, self._code)
+            seen = sum(start <= it.start and it.end <= end for it in matches)
+            if len(_spelling(shape.anchor).findall(self._code, start, end)) > seen:
                 return f"{self._place(span(flaw)[0])} has syntax that dim cannot parse"
         if self._unparsed and has_words(shape.words, self._unparsed):
             return f"{self._path} has the pattern's words outside its scripts"
@@ -111,7 +113,7 @@ class SourceCode:
     def _place(self, offset: int) -> str:
         return f"{self._path}:{self._line(offset)}"
 
-    def _occurrence(self, match: Match) -> Occurrence:
+    def _occurrence(self, match: ShapeMatch) -> Occurrence:
         line = self._line(match.start)
         text = self._text[self._breaks[line - 1] + 1 : self._breaks[line]]
         code = self._text[match.start : match.end]
@@ -119,25 +121,24 @@ class SourceCode:
 
 
 def has_words(words: Iterable[str], text: str) -> bool:
-    return all(_has(word, text) for word in words)
+    return all(_spelling(word).search(text) for word in words)
 
 
-def _has(token: str, text: str) -> bool:
+def _spelling(token: str) -> re.Pattern[str]:
     # With the word first, the search runs at the speed of `in`.
     word = re.escape(token)
-    bounded = rf"{word}(?!\w)(?<![^\W\d]{word})" if token.isidentifier() else word
-    return re.search(bounded, text) is not None
+    return re.compile(rf"{word}(?!\w)(?<![^\W\d]{word})" if token.isidentifier() else word)
 
 
-def matches_in(root: "SgNode", shape: Shape) -> list[Match]:
-    found: dict[tuple[int, int], Match] = {}
+def matches_in(root: "SgNode", shape: CodeShape) -> list[ShapeMatch]:
+    found: dict[tuple[int, int], ShapeMatch] = {}
     for node in _candidates(root, shape):
         for match in shape.matches(Twig(node)):
             found.setdefault((match.start, match.pivot), match)
     return list(found.values())
 
 
-def _candidates(root: "SgNode", shape: Shape) -> Iterator["SgNode"]:
+def _candidates(root: "SgNode", shape: CodeShape) -> Iterator["SgNode"]:
     """Each node that holds the pattern's anchor, before those around it."""
     spelled = "".join(f"\\x{{{ord(char):x}}}" for char in shape.anchor)
     seen = set()

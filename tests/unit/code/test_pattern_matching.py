@@ -61,6 +61,7 @@ CASES = [
     ("ts", "export default $X", ["export default a;", "export default class {}"], ["export { a }"]),
     ("tsx", "useState($$$)", ["useState<string>('')"], ["useStates()"]),
     ("tsx", "<img $$$ />", ["<p><img a='1' {...b} /></p>"], ["<a />"]),
+    ("tsx", "<div $$$>", ["<div a='1'>b</div>"], ["<p>div</p>"]),
     ("tsx", "<b>$$$</b>", ["<b>one {two}</b>"], ["<i>b</i>"]),
     ("tsx", "style={$X}", ["<a style={{a: 1}} />"], ["<a id={style} />"]),
     (
@@ -243,4 +244,9 @@ def test_a_broken_file_is_doubted_without_the_words(suffix, text):
     ],
 )
 def test_syntax_that_the_grammar_lacks_hides_nothing_elsewhere(suffix, text):
-    assert search(suffix, "log($$$)", f"{text}\nlog = 1;\n") == ([], "", False)
+    assert search(suffix, "log($$$)", f"{text}\n\nlog = 1;\n") == ([], "", False)
+
+
+def test_syntax_that_the_grammar_lacks_is_doubted_where_it_may_hide_a_match():
+    found = search("py", "log($$$)", "class Box[T = log]: pass\n")
+    assert found.doubt == "a.py:1 has syntax that dim cannot parse"
