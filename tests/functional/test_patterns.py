@@ -14,6 +14,7 @@ from dimag.model.evidence import Evidence, Finding
 
 RULE = "NO_PATTERN:web :: console.log($$$)"
 DEMAND = "PATTERN:web :: start($$$)"
+NESTED = "".join(" " * depth + "if a:\n" for depth in range(600)) + " " * 600 + "f('a')"
 LOGS = "// é\nconsole.log(\n  'café',\n);\n"
 
 
@@ -56,6 +57,8 @@ def outcome(repo, text):
         (RULE, {"web/a.js": "a();\n" * 200_001}, ("UNKNOWN", "over 1,000,000 characters")),
         (RULE, {"web/a.js": "a();" * 20_000}, ("UNKNOWN", "web/a.js is minified")),
         (RULE, {"web/app.ts": None, "web/view.jsx": None}, ("UNKNOWN", "web has no code")),
+        (RULE, {"web/a.py": NESTED}, ("UNKNOWN", "depths of indentation")),
+        (RULE, {"web/a.js": "console.log(1);\n" * 6000}, ("FAIL", "web/a.js:1 and more")),
         (DEMAND, {}, ("PASS", "found at web/app.ts:2")),
         (DEMAND, {"web/app.ts": "// start()\n"}, ("FAIL", "no match in 2 files")),
         (DEMAND, {"web/app.ts": "start();\nfunction f( {\n"}, ("UNKNOWN", "does not parse")),

@@ -19,6 +19,7 @@ _SLIP = re.compile(
     re.M,
 )
 _STRING = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""")
+_MAX_FLAWS = 2000
 _PAIRS = (("(", ")"), ("[", "]"), ("{", "}"))
 _CONDITIONAL = re.compile(r"^\s*#\s*(else|elif)", re.M)
 
@@ -50,6 +51,8 @@ def _whole_lines(text: str, start: int, end: int) -> tuple[int, int]:
 
 def plain_mistake(root: "SgNode", flaws: list["SgNode"], text: str, grammar: str) -> int | None:
     """Where the file is broken by any version of its language, if it is."""
+    if len(flaws) > _MAX_FLAWS:
+        return span(flaws[0])[0]
     if grammar == "python":
         return span(flaws[0])[0] if _is_invalid_python(text) else None
     for flaw in flaws:

@@ -108,6 +108,7 @@ class CodeShape:
         plain = [it for it in tokens if not re.search(r"""["\s]|^[][(){},;]$""", it)]
         self.anchor = max(plain, key=lambda it: (it[-1].isalnum(), len(it)), default="")
         """A token that any match has, if there is one."""
+        self.starts_at_anchor = pieces[0] == Piece(Role.TOKEN, self.anchor)
         self.is_only_holes = not tokens and not texts
 
     def matches(self, twig: Twig) -> Iterator[ShapeMatch]:

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from dimag.code.patterns.dialects import HTML, PHP, Dialect
+from dimag.code.patterns.dialects import HTML, PHP, PYTHON, Dialect
 from dimag.code.patterns.flaws import flaws_in, plain_mistake, surroundings
-from dimag.code.patterns.shape import CodeShape, ShapeMatch, TooIntricateError
+from dimag.code.patterns.shape import MACRO_ARGUMENTS, CodeShape, ShapeMatch, TooIntricateError
 from dimag.code.patterns.tree import Twig, is_prose, parse, span
 from dimag.model.errors import UnreadableError
+from dimag.model.violations import MAX_VIOLATIONS
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -19,6 +20,10 @@ MAX_CHARACTERS = 1_000_000
 MAX_MINIFIED_CHARACTERS = 50_000
 _MINIFIED_LINE = 1000
 _MAX_DEPTH = 1000
+_MAX_INDENTS = 300
+"""With some 500 open blocks, Python's grammar aborts the process."""
+_MAX_TOKENS = 300_000
+"""Of all the matches in a file, which can lie within each other."""
 
 _SCRIPT = re.compile(
     r"<!--.*?(?:-->|\Z)"
@@ -52,7 +57,7 @@ class Searched(NamedTuple):
 
 class SourceCode:
     def __init__(self, path: str, text: str, dialect: Dialect) -> None:
-        _require_modest(path, text)
+        _require_modest(path, text, dialect)
         self._path, self._text = path, text
         code, self._unparsed = _separated(text, dialect)
         parses = []
@@ -66,14 +71,16 @@ class SourceCode:
 
     def search(self, shape: CodeShape) -> Searched:
         may_match = has_words(shape.words, self._text)
+        matches, doubt = [], ""
         try:
-            matches = sorted(self._matches(shape)) if may_match else []
+            for match in self._matches(shape) if may_match else ():
+                matches.append(match)
         except TooIntricateError:
-            return Searched([], f"{self._path} is too intricate to compare with this pattern")
-        found = [self._occurrence(it) for it in matches]
+            doubt = f"{self._path} is too intricate to search to its end"
+        found = [self._occurrence(it) for it in sorted(matches)]
         if self._mistake is not None:
             return Searched(found, f"{self._place(self._mistake)} does not parse", is_broken=True)
-        return Searched(found, self._doubt(shape, matches) if may_match else "")
+        return Searched(found, (doubt or self._doubt(shape, matches)) if may_match else "")
 
     def _matches(self, shape: CodeShape) -> Iterator[ShapeMatch]:
         yield from matches_in(self._root, shape)
@@ -130,12 +137,16 @@ def _spelling(token: str) -> re.Pattern[str]:
     return re.compile(rf"{word}(?!\w)(?<![^\W\d]{word})" if token.isidentifier() else word)
 
 
-def matches_in(root: "SgNode", shape: CodeShape) -> list[ShapeMatch]:
-    found: dict[tuple[int, int], ShapeMatch] = {}
+def matches_in(root: "SgNode", shape: CodeShape) -> Iterator[ShapeMatch]:
+    seen, tokens = set(), 0
     for node in _candidates(root, shape):
         for match in shape.matches(Twig(node)):
-            found.setdefault((match.start, match.pivot), match)
-    return list(found.values())
+            if (match.start, match.pivot) not in seen:
+                seen.add((match.start, match.pivot))
+                yield match
+            tokens += len(match.tokens)
+            if len(seen) > MAX_VIOLATIONS or tokens > _MAX_TOKENS:
+                raise TooIntricateError
 
 
 def _candidates(root: "SgNode", shape: CodeShape) -> Iterator["SgNode"]:
@@ -145,24 +156,30 @@ def _candidates(root: "SgNode", shape: CodeShape) -> Iterator["SgNode"]:
     for leaf in root.find_all(regex=f"^{spelled}$" if spelled else r"""^(\w*["'`]|[(\[{]$)"""):
         if spelled and is_prose(leaf):
             continue
-        node, depth = leaf, 0
+        node, depth, start = leaf, 0, span(leaf)[0]
         while node and (key := (span(node), node.kind())) not in seen:
             if (depth := depth + 1) > _MAX_DEPTH:
                 raise TooIntricateError
-            seen.add(key)
             if node.kind().endswith("comment") or not (parent := node.parent()):
                 break
+            if shape.starts_at_anchor and key[0][0] < start and key[1] != MACRO_ARGUMENTS:
+                # PHP's `\f()` is `f()`.
+                if not node.text().startswith("\\"):
+                    break
+            seen.add(key)
             if node.is_named():
                 yield node
             node = parent
 
 
-def _require_modest(path: str, text: str) -> None:
+def _require_modest(path: str, text: str, dialect: Dialect) -> None:
     size = len(text)
     if size > MAX_CHARACTERS:
         problem = f"has over {MAX_CHARACTERS:,} characters"
     elif size > MAX_MINIFIED_CHARACTERS and size > _MINIFIED_LINE * (text.count("\n") + 1):
         problem = f"is minified and has over {MAX_MINIFIED_CHARACTERS:,} characters"
+    elif dialect is PYTHON and len(set(re.findall(r"\n([ \t]+)", text))) > _MAX_INDENTS:
+        problem = f"has over {_MAX_INDENTS} depths of indentation"
     else:
         return
     raise UnreadableError(f"{path} {problem}, too many to parse (`!glob` leaves it out)")
