@@ -15,6 +15,7 @@ from dimag.session import Session
 from dimag.store.document_store import Lookup
 from dimag.trust.approval import Approval
 from dimag.trust.ledger import Answer, LedgerError
+from dimag.verify.counters import CounterExample, may_run_it
 
 
 class Move(NamedTuple):
@@ -42,11 +43,11 @@ def remember(
         draft = replace(draft, evidence=pieces)
     document = draft.document(session.stamp(), source)
     if approve_commands:
-        trust_for_now(session, draft.evidence)
+        trust_for_now(session, draft.evidence, draft.counters)
     notes += proving.prove(draft.counters, draft.evidence, session)
     session.memories.add([document], f"Remember {document.id[:8]}")
     if approve_commands:
-        approve(session, draft.evidence)
+        approve(session, draft.evidence, to_approve(draft.counters, draft.evidence, session))
     notes += advice.on_evidence(draft.evidence, session)
     return Written(session.index.find(document.id), notes=notes)
 
@@ -67,18 +68,30 @@ def mark(session: Session, memory: Memory, verb: str, **values: Json) -> Written
     return edit(session, memory, verb, lambda _: values)
 
 
-def trust_for_now(session: Session, typed: Sequence[Evidence]) -> None:
-    """Commands that the user typed may be tried before they are stored and approved."""
-    session.trusted_for_now = [Approval.of(it, session.repo.root) for it in typed if it.is_command]
+def trust_for_now(session: Session, pieces: Sequence[Evidence], counters: Sequence[str]) -> None:
+    """What the user typed may be tried before it is stored and approved."""
+    session.trusted_for_now = _approvals(session, pieces, counters)
 
 
-def approve(session: Session, pieces: Sequence[Evidence]) -> None:
+def approve(session: Session, pieces: Sequence[Evidence], counters: Sequence[str] = ()) -> None:
     """The memory is already safe, so a ledger that cannot be written is only a warning."""
-    approvals = [Approval.of(piece, session.repo.root) for piece in pieces if piece.is_command]
     try:
-        session.ledger.answer(approvals, Answer.APPROVED)
+        session.ledger.answer(_approvals(session, pieces, counters), Answer.APPROVED)
     except LedgerError as error:
         session.warn(f"{error.message}. {error.hint}")
+
+
+def to_approve(counters: Sequence[str], pieces: Sequence[Evidence], session: Session) -> list[str]:
+    """Counter-examples need approval only beside a command that could run them."""
+    return list(counters) if counters and any(may_run_it(it, session) for it in pieces) else []
+
+
+def _approvals(
+    session: Session, pieces: Sequence[Evidence], counters: Sequence[str]
+) -> list[Approval]:
+    commands = [piece for piece in pieces if piece.is_command]
+    examples = [CounterExample.parse(it).as_command for it in counters]
+    return [Approval.of(it, session.repo.root) for it in (*commands, *examples)]
 
 
 def edit(

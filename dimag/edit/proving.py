@@ -23,7 +23,7 @@ def prove(counters: Sequence[str], pieces: Sequence[Evidence], session: Session)
         if caught_by:
             continue
         if is_untried:
-            notes.append(f"the counter-example could not be tried ({doubts[0]}); `dim audit` will")
+            notes.append(f"the counter-example could not be tried: {doubts[0]}")
         elif doubts:
             raise DimError(
                 f"with the counter-example in {example.path}, there is no verdict ({doubts[0]})",

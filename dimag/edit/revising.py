@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dimag.edit import adopting, advice, proving, reanchoring
 from dimag.edit.draft import classify, clean_claim, scope, scope_paths
-from dimag.edit.editing import Move, Written, approve, edit, trust_for_now
+from dimag.edit.editing import Move, Written, approve, edit, to_approve, trust_for_now
 from dimag.evidence import registry
 from dimag.model import schema
 from dimag.model.document import Document
@@ -48,9 +48,9 @@ def revise(
     removed = [memory.evidence[number - 1] for number in revision.remove]
     kept = [piece for piece in memory.evidence if piece not in removed]
     moves = reanchoring.reanchor(session, memory, kept) if revision.reanchor else []
-    is_to_prove = revision.counters is not None
+    typed = proving.from_root(revision.counters or (), session.context)
     if revision.counters is not None:
-        revision = revision._replace(counters=proving.from_root(revision.counters, session.context))
+        revision = revision._replace(counters=typed)
     if revision.reanchor:
         revision = _following(session, memory, revision, moves)
     successors = {piece.digest: piece for piece in (*kept, *added)}
@@ -58,13 +58,15 @@ def revise(
     notes: list[str] = []
     if revision.allow_existing:
         chosen = {key: it for key, it in successors.items() if not memory.is_derived(it)}
-        pieces, notes = adopting.allow_existing(list(chosen.values()), session.context)
-        successors |= dict(zip(chosen, pieces, strict=True))
+        adopted, notes = adopting.allow_existing(list(chosen.values()), session.context)
+        successors |= dict(zip(chosen, adopted, strict=True))
     added = [successors[piece.digest] for piece in added]
     if approve_commands:
-        trust_for_now(session, added)
-    if is_to_prove or added or removed:
-        notes += _proof(session, memory, revision, list(successors.values()))
+        trust_for_now(session, added, typed)
+    pieces = list(successors.values())
+    notes += proving.prove(typed, pieces, session)
+    if (added or removed) and not typed:
+        notes += _about_old_examples(session, memory, revision, pieces)
 
     def values(document: Document) -> dict[str, Json]:
         found = _wording(memory, revision)
@@ -80,7 +82,7 @@ def revise(
     renewed = [schema.evidence_field(e) for e in added if e.traits.attests]
     written = edit(session, memory, "Update", values, renewed)
     if approve_commands:
-        approve(session, added)
+        approve(session, added, to_approve(typed, pieces, session))
     notes += advice.on_evidence(added, session)
     if revision.reanchor and not moves:
         notes.append("no evidence has an anchor that needs moving")
@@ -89,14 +91,13 @@ def revise(
     return written._replace(notes=notes, moves=moves)
 
 
-def _proof(
+def _about_old_examples(
     session: Session, memory: Memory, revision: Revision, pieces: Sequence[Evidence]
 ) -> list[str]:
-    """An example that is given has to be caught. One from before may have had its day."""
-    if revision.counters is not None:
-        return proving.prove(revision.counters, pieces, session)
+    """Missing one stops nothing, since the claim may have changed with the evidence."""
+    counters = memory.counters if revision.counters is None else revision.counters
     try:
-        return proving.prove(memory.counters, pieces, session)
+        return proving.prove(counters, pieces, session)
     except DimError as error:
         return [f"{error.message}; --counter replaces that example"]
 

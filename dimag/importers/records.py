@@ -102,7 +102,8 @@ def import_records(
             if not force:
                 refuse_secrets(memory.texts, "the record")
             if memory.counters and "id" not in record:
-                editing.trust_for_now(session, memory.evidence if trust_commands else ())
+                if trust_commands:
+                    editing.trust_for_now(session, memory.evidence, memory.counters)
                 for note in proving.prove(memory.counters, memory.evidence, session):
                     session.warn(f"{name}, line {line}: {note}")
         except DimError as error:
@@ -114,15 +115,15 @@ def import_records(
             new[memory_id] = document
     if new:
         session.memories.add(new.values(), f"Import {memories(len(new))}")
+    added = [memory for memory in session.index.all() if memory.id in new]
     if trust_commands:
         gate, root = session.context.gate, session.repo.root
         denied = [e for e in commands if e.is_command and gate.refusal(e, root) is Refusal.DENIED]
         for piece in denied:
             session.warn(f"{piece} stays denied; `dim trust revoke` takes that back")
-        editing.approve(session, [piece for piece in commands if piece not in denied])
-    return Imported(
-        [memory for memory in session.index.all() if memory.id in new], known, differing
-    )
+        examples = [it for m in added for it in editing.to_approve(m.counters, m.evidence, session)]
+        editing.approve(session, [piece for piece in commands if piece not in denied], examples)
+    return Imported(added, known, differing)
 
 
 def _tidy(raw: Json) -> dict[str, Json]:

@@ -16,7 +16,7 @@ from dimag.model.paths import ROOT
 from dimag.model.text import count, memories
 from dimag.model.traits import Tier
 from dimag.session import Session
-from dimag.verify.counters import CounterExample, trial
+from dimag.verify.counters import CounterExample, Trial, trial
 from dimag.verify.fallibility import forbids, matches_anything, passing_on_nothing
 
 _RECENT_COMMITS, _OFTEN = 200, 5
@@ -106,11 +106,16 @@ class _Auditor:
     ) -> tuple[list[Evidence], Weakness | None]:
         step = f"Mend the evidence, or give a new example with `{update} --counter`."
         try:
-            caught_by, doubts, _ = trial(CounterExample.parse(written), pieces, self._session)
+            found = trial(CounterExample.parse(written), pieces, self._session)
         except DimError as error:
-            caught_by, doubts = [], [error.message]
+            found = Trial([], [error.message], is_untried=False)
+        caught_by, doubts, is_untried = found
         if caught_by or any(it.digest in self._refusals for it in pieces):
             return caught_by, None
+        if is_untried:
+            reason = f"its counter-example, {written}, could not be tried: {doubts[0]}"
+            step = f"Read it, and give it again with `{update} --counter`."
+            return [], Weakness(Flaw.UNTRIED, reason, step)
         reason = "; ".join([f"it no longer catches its counter-example, {written}", *doubts[:1]])
         return [], Weakness(Flaw.COUNTER_MISSED, reason, step)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from dimag.evidence import registry
 from dimag.git.altered import AlteredSnapshot
 from dimag.git.worktree import WorkTreeSnapshot
 from dimag.model.decoding import decode, is_plain_utf8
@@ -33,6 +34,11 @@ class CounterExample(NamedTuple):
     def __str__(self) -> str:
         return f"{self.path}{SEPARATOR}{self.text}"
 
+    @property
+    def as_command(self) -> Evidence:
+        """A command such as `make` would run it, so it needs an approval of its own."""
+        return Evidence("COUNTER", str(self))
+
 
 class Trial(NamedTuple):
     caught_by: list[Evidence]
@@ -47,9 +53,12 @@ def trial(example: CounterExample, pieces: Sequence[Evidence], session: Session)
     base = session.work_tree
     altered = AlteredSnapshot(base, {example.path: _with_added(example, base)})
     change = Sides(AlteredSnapshot(base, {}), altered, [example.path])
-    quick = [it for it in pieces if it.tier is Tier.CHEAP or it.traits.judges_change]
-    doubts, is_untried = list[str](), False
-    for group in (quick, [it for it in pieces if it.tier is Tier.DEEP]):
+    is_approved = not session.gate().refusal(example.as_command, session.repo.root)
+    allowed = [it for it in pieces if is_approved or not may_run_it(it, session)]
+    quick = [it for it in allowed if it.tier is Tier.CHEAP or it.traits.judges_change]
+    is_untried = len(allowed) < len(pieces)
+    doubts = ["a command could run its text, which was not typed here"] * is_untried
+    for group in (quick, [it for it in allowed if it.tier is Tier.DEEP]):
         effects = effects_of(change, group, session, {})
         if caught := [it for it in group if it.digest in effects.broken]:
             return Trial(caught, [], is_untried=False)
@@ -60,6 +69,12 @@ def trial(example: CounterExample, pieces: Sequence[Evidence], session: Session)
                 doubts.append(f"`{piece.command}` fails without it too")
             is_untried |= piece.is_command and piece.digest in effects.unchecked | effects.old
     return Trial([], doubts, is_untried)
+
+
+def may_run_it(piece: Evidence, session: Session) -> bool:
+    """Any command may, but for those that are known only to read, such as grep."""
+    kind = registry.type_named(piece.type)
+    return piece.is_command and kind.command_inputs(piece, session.context) is None
 
 
 def _with_added(example: CounterExample, base: WorkTreeSnapshot) -> bytes:

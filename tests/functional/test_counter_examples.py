@@ -1,5 +1,7 @@
 """Text that has to break a claim."""
 
+import json
+
 import pytest
 
 NO_EVAL, TYPO = "ABSENT:src :: eval\\(", "ABSENT:src :: evall\\("
@@ -103,3 +105,19 @@ def test_records_take_it(repo):
     assert "could not be tried" in untried.err
     repo.dim("import", "-", stdin=record(NO_EVAL))
     assert repo.dim("export").out.count(EXAMPLE) == 2
+
+
+def test_no_command_runs_an_example_that_was_not_typed_here(repo, tmp_path):
+    repo.commit({"check.mk": "check:\n\ttrue\n"})
+    command, example = "STATIC_CHECK:make -f check.mk", f"check.mk :: \ttouch {tmp_path}/ran; false"
+    repo.remember("Mine", command)
+    repo.dim(
+        "import", "-", stdin=json.dumps({"claim": "X", "evidence": command, "counter": example})
+    )
+    theirs = next(it["id"] for it in repo.json("list")["memories"] if it["counter"])
+    repo.dim("update", theirs, "-e", "PATH_EXISTS:src")
+    assert "a command could run its text, which was not typed here" in repo.dim("audit").out
+    assert not (tmp_path / "ran").exists()
+    repo.dim("update", theirs, "--counter", example)
+    assert (tmp_path / "ran").exists()
+    assert repo.json("audit")["summary"]["weak"] == 0
