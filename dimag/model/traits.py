@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
+from dimag.model.import_targets import ImportTargets, wanted
 from dimag.model.paths import split_globs
 
 SEPARATOR = " :: "
@@ -96,6 +97,11 @@ def globs_on_both_sides(payload: str) -> list[str]:
     return [*globs_before_separator(payload), *globs_after_separator(payload)]
 
 
+def importers_and_targets(payload: str) -> list[str]:
+    targets = ImportTargets.read(payload.partition(SEPARATOR)[2])
+    return [*globs_before_separator(payload), *wanted(targets.globs)]
+
+
 class Traits(NamedTuple):
     payload: str
     """How its payload is written."""
@@ -148,7 +154,7 @@ TRAITS = {
         "globs :: target",
         "none imports those files or that package",
         forbids=always,
-        reads=globs_before_separator,
+        reads=importers_and_targets,
     ),
     "EACH": Traits(
         "globs :: TYPE:payload",

@@ -1,0 +1,1 @@
+"""What a source file imports, and which files or packages that leads to."""

@@ -1,0 +1,1 @@
+"""The parts of NO_IMPORT: who imports, what is forbidden, and how a user names it."""
