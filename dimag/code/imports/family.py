@@ -46,6 +46,10 @@ class ImportFamily(ABC):
     def places(self, name: str, importers: Sequence[str]) -> list[str]:
         """The file or folder, if this is the name of some of the repository's own code."""
 
+    def missing_module(self, name: str, importers: Sequence[str]) -> str | None:
+        """Where it would be, if the name starts as the repository's own but has no such module."""
+        return None
+
     def spelled(self, name: str) -> str:
         """A package's name in the one form in which names are compared."""
         return name

@@ -13,7 +13,9 @@ from dimag.code.imports.statements import FileImports, Import, Link
 from dimag.model.errors import FormatError, UnreadableError
 from dimag.model.paths import ROOT, is_under
 
-_STATEMENT = re.compile(rf"\bimport\s*(?:\((?:[\w\s.;]|{STRING})*\)|(?:[\w.]+\s*)?{STRING})")
+_STATEMENT = re.compile(
+    rf"import(?<!\wimport)\s*(?:\((?:[\w\s.;]|{STRING})*\)|(?:[\w.]+\s*)?{STRING})"
+)
 _STRING = re.compile(STRING)
 _MODULE = re.compile(r'(?m)^\s*module\s+(?:\(\s*)?["`]?([^\s"`()]+)')
 _REPLACE = re.compile(r'([^\s"(]+)"?(?:[ \t]+v\d\S*)?[ \t]*=>[ \t]*"?(\.\.?(?:/[^\s"]*)?)(?![\w])')
@@ -64,6 +66,10 @@ class GoImports(ImportFamily):
         folder = _folder_of(name, self._modules_for(posixpath.dirname(importers[0])))
         is_there = folder is not None and any(is_under(it, folder) for it in self._packages)
         return [folder or ROOT] if is_there else []
+
+    def missing_module(self, name: str, importers: Sequence[str]) -> str | None:
+        folder = _folder_of(name, self._modules_for(posixpath.dirname(importers[0])))
+        return folder if folder and not self.files_under(folder) else None
 
     def is_built_in(self, name: str) -> bool:
         return name.partition("/")[0] in _STANDARD

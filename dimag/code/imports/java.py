@@ -62,6 +62,13 @@ class JavaImports(ImportFamily):
         folders = {it for path in self.files for it in folders_above(path)}
         return self._files_of(name) or sorted(it for it in folders if f"/{it}".endswith(ending))
 
+    def missing_module(self, name: str, importers: Sequence[str]) -> str | None:
+        package, _, simple = name.rpartition(".")
+        beside = "." in package and simple[:1].isupper() and self._in_package(package)
+        if beside and not self._files_of(name):
+            return f"{posixpath.dirname(beside[0])}/{simple}.java"
+        return None
+
     def _classes_in(self, path: str, name: str) -> list[Link]:
         """The file of the outermost class that the name has."""
         parts = name.split(".")

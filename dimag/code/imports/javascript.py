@@ -104,7 +104,9 @@ class JavaScriptImports(BarrelFamily):
                 code = tuple(it for it in self.files_under(home) if it.endswith(_TYPED + _PLAIN))
                 yield Link(code, needs_all=True)
                 yield Link(code, is_sure=False) if not subpath else Link(tail=subpath)
-        elif not self._packages.version_of(path, package)[0] and not self.is_built_in(module):
+        elif not (
+            mapped or self._packages.version_of(path, package)[0] or self.is_built_in(module)
+        ):
             # It may be an alias that only a bundler's configuration knows.
             tail = re.sub(r"^[@~#$]*/?", "", module)
             if tail != module or "/" in module:

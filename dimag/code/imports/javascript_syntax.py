@@ -8,28 +8,29 @@ from dimag.code.imports.masking import STRING, MaskedCode
 from dimag.code.imports.statements import STAR, FileImports, Import, members_of
 
 _NAME = r"[\w$]+"
-_START = r"(?<![\w$.])"
+_ON_ITS_OWN = r"(?<![\w$.].{6})"
+"""Follows six letters: a regex is far quicker if it starts with a word, and then looks behind."""
 _LIST = r"\{[^{}]*\}"
 _STATEMENT = re.compile(
-    rf"{_START}(import|export)\b\s*(?:(?:type|typeof|defer|source)\b\s*)??"
+    rf"(import|export){_ON_ITS_OWN}\b\s*(?:(?:type|typeof|defer|source)\b\s*)??"
     rf"(?:({_NAME})\s*,?\s*)??(?:({_LIST})|(\*)\s*(?:as\s+({_NAME}|{STRING}))?)?"
     rf'\s*(?:\bfrom\s*|(?<=import)\s*|(?<=import\s)\s*)("~*")'
 )
 _CALL = re.compile(
-    r"(?:(?<![\w$.])|(?<=\.\.\.)|(?<=\bmodule\.))(?:require|import)"
+    rf"(?:requir|import)(?:{_ON_ITS_OWN}|(?<=\.\.\..{{6}})|(?<=module\..{{6}}))(?:(?<=r)e|(?<=t))"
     rf"\s*\(\s*({STRING})\s*(?:\)(?:\s*\))?(?:\.({_NAME}))?|,)"
 )
 _ASSIGNED = re.compile(rf"(?:({_LIST})|(?<![\w$.])([\w$.]+))\s*([=:])[\s(]*(?:await\s*)?$")
 _THEN = re.compile(rf"\s*\(\s*(?:async\s*)?\(?\s*(?:({_LIST})|({_NAME}))")
-_ALIAS = re.compile(rf"\bimport\s+(?:type\s+)?{_NAME}\s*=")
+_ALIAS = re.compile(rf"import\s+(?:type\s+)?{_NAME}\s*=")
 _EXPORTED = re.compile(
-    rf"{_START}(?:export\s*(?:type\s*)?({_LIST})(?!\s*from\b)|module\.exports\s*=\s*({_LIST})"
+    rf"(?:export\s*(?:type\s*)?({_LIST})(?!\s*from\b)|module\.exports\s*=\s*({_LIST})"
     rf"|export\s+default\s+({_NAME})[ \t]*[;\n]|exports\.({_NAME})\s*=\s*({_NAME})[ \t]*[;\n])"
 )
 _DEFINED = re.compile(
-    r"\bexport\s+(?:(?:declare|abstract|async|const(?=\s+enum))\s+)*"
+    r"export\s+(?:(?:declare|abstract|async|const(?=\s+enum))\s+)*"
     rf"(?:function[\s*]+|(?:class|interface|type|enum|namespace|const|let|var)\s+)({_NAME}|{_LIST})"
-    rf"|\bexports\.({_NAME})\s*="
+    rf"|exports\.({_NAME})\s*="
 )
 
 

@@ -74,7 +74,9 @@ class MaskedCode:
                 return invalid
             if not _NEWER_PYTHON.search(self._text.split("\n")[invalid - 1 :][0]):
                 return invalid
-        return missed if _is_in_step(self.code) else self._error
+        # Only Rust has a use for a single quote outside strings.
+        is_open = self._family != "rust" and "'" in self.code
+        return missed if _is_in_step(self.code) and not is_open else self._error
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -142,7 +144,7 @@ def _is_in_step(code: str) -> bool:
             opened.append(mark)
         elif mark[0] != '"' or mark == '"':
             return False
-    return not opened and not re.search(r"(?:\bfrom|\bimport|\brequire)[\s(]*'", code)
+    return not opened
 
 
 def _invalid_python_line(text: str) -> int | None:

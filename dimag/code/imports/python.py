@@ -13,12 +13,15 @@ from dimag.code.imports.masking import STRING, MaskedCode
 from dimag.code.imports.statements import STAR, Chain, FileImports, Import, Link, members_of
 from dimag.model.file_roles import is_sideline
 
-_STATEMENT = re.compile(r"(?:\bfrom\b([\w. \t]+?))?\bimport\b[ \t]*(\([^()]*\)|[\w*][^\n;]*)")
+_STATEMENT = re.compile(
+    r"(?:from(?<!\wfrom)\b([\w. \t]+?)\bimport|import(?<!\wimport))"
+    r"\b[ \t]*(\([^()]*\)|[\w*][^\n;]*)"
+)
 _CALL = re.compile(
-    rf"\b(?:import_module|__import__)\s*\(\s*(?:name\s*=\s*)?({STRING})\s*"
+    rf"(?:import_module(?<!\wimport_module)|__import__)\s*\(\s*(?:name\s*=\s*)?({STRING})\s*"
     rf"(?:\)|,\s*(?:(?:package\s*=\s*)?({STRING})|[^()\[]*(?:\(\)[^()\[]*)*\[\s*({STRING}))?)"
 )
-_DEFINED = re.compile(r"(?m)^[ \t]*(?:async +)?(?:def|class|type) +(\w+)|^(\w+) *[:=]")
+_DEFINED = re.compile(r"\n(?:[ \t]*+(?:async +)?(?:def|class|type) +(\w+)|(\w++) *[:=])")
 _TOP_LINE = re.compile(r"(?m)^(?:(async|def|class)\b|\w)")
 _SOURCE_FOLDERS = ("src", "lib")
 
@@ -39,7 +42,7 @@ class PythonImports(BarrelFamily):
         return FileImports(
             sorted(imports, key=lambda it: it.statement),
             dict(offers),
-            frozenset(a or b for a, b in _DEFINED.findall(masked.code)),
+            frozenset(a or b for a, b in _DEFINED.findall(f"\n{masked.code}")),
             members_of(masked, imports),
             masked.words if STAR in offers else frozenset(),
         )
@@ -70,9 +73,10 @@ class PythonImports(BarrelFamily):
         return []
 
     def missing_module(self, name: str, importers: Sequence[str]) -> str | None:
-        """Where it would be, if one of the repository's packages plainly has no such module."""
         parent, _, last = name.rpartition(".")
-        for folder in self.places(parent, importers) if parent else ():
+        for folder in (
+            self.places(parent, importers) if parent and not name.endswith(self.suffixes) else ()
+        ):
             if folder in self._folders:
                 init = self._module(folder)
                 found = self.imports_of(init) if init else FileImports()

@@ -36,7 +36,7 @@ class RustImports(ImportFamily):
             if item.alias == STAR and (source := self._module_at(module, parts)):
                 # What the file takes from itself has been counted where it was imported.
                 used = self.imports_of(path).words if source.file != path else frozenset()
-                for name in sorted(self._offered(source, set(), module) & used):
+                for name in sorted(self._offered(source, module) & used):
                     links += self._within(source, (name,), ())
             elif parts[1:] and self._is_imported(module, parts[0]):
                 earlier = tuple(self._from(module, parts[:1], ()))
@@ -87,7 +87,7 @@ class RustImports(ImportFamily):
         sources = [] if uses else self._globbed(module)
         if rest[0] in self.imports_of(module.file).defined and not module.scope:
             sources = []
-        giving = [it for it in sources if rest[0] in self._offered(it, set(), module)]
+        giving = [it for it in sources if rest[0] in self._offered(it, module)]
         self._following.add((module, rest[0]))
         try:
             for path in uses:
@@ -122,14 +122,15 @@ class RustImports(ImportFamily):
 
     def _has(self, module: RustModule, name: str, seen: set[RustModule]) -> bool:
         """Whether a path that starts with this name stays in the crate, or goes by a `use`."""
-        if (module, name) not in self._following and self._uses(module, name):
+        if (*module.scope, name) in self.imports_of(module.file).modules:
             return True
-        if self._child(module, name):
-            return True
+        # `use anyhow::anyhow` does not hide the crate.
+        if any(_parts(it)[0] != name for it in self._uses(module, name)):
+            return (module, name) not in self._following
         seen.add(module)
         sources = (it for it in self._globbed(module) if it not in seen)
         return (module, name) not in self._following and any(
-            name in self._offered(it, set(), module) and self._has(it, name, seen) for it in sources
+            name in self._offered(it, module) and self._has(it, name, seen) for it in sources
         )
 
     def _is_imported(self, module: RustModule, name: str) -> bool:
@@ -137,7 +138,7 @@ class RustImports(ImportFamily):
 
     def _uses(self, module: RustModule, name: str) -> list[Import]:
         found = self.imports_of(module.file).offers.get(name, ())
-        return [it for it in found if it.scope == module.scope and it.module != name]
+        return [it for it in found if it.scope == module.scope]
 
     def _globbed(self, module: RustModule) -> list[RustModule]:
         if module not in self._globs:
@@ -145,22 +146,30 @@ class RustImports(ImportFamily):
             self._globs[module] = [it for it in sources if it]
         return self._globs[module]
 
-    def _offered(
-        self, module: RustModule, seen: set[RustModule], to: RustModule | None = None
-    ) -> set[str]:
+    def _offered(self, module: RustModule, to: RustModule) -> set[str]:
         """The names that a glob takes from a module. A child also gets the private ones."""
+        if (module, to) not in self._offers:
+            self._offers[module, to] = self._gather(module, to, set())
+        return self._offers[module, to]
+
+    def _gather(self, module: RustModule, to: RustModule, seen: set[RustModule]) -> set[str]:
         seen.add(module)
-        found, is_open = self.imports_of(module.file), to and self._parent(to) == module
+        found, is_open = self.imports_of(module.file), self._parent(to) == module
         uses = [it for its in found.offers.values() for it in its if it.scope == module.scope]
         uses = [it for it in uses if it.name or is_open]
         names = {it.alias for it in uses} | found.defined
         for item in uses:
             source = self._module_at(module, _parts(item)) if item.alias == STAR else None
             if source and source not in seen:
-                names |= self._offered(source, seen, module)
+                names |= self._gather(source, module, seen)
         return names - {STAR}
 
     def _child(self, module: RustModule, name: str) -> RustModule | None:
+        if (module, name) not in self._children:
+            self._children[module, name] = self._find_child(module, name)
+        return self._children[module, name]
+
+    def _find_child(self, module: RustModule, name: str) -> RustModule | None:
         declared, scope = self.imports_of(module.file).modules, (*module.scope, name)
         if (given := declared.get(scope, "")) is None:
             return RustModule(module.file, scope)
@@ -213,6 +222,14 @@ class RustImports(ImportFamily):
 
     @cached_property
     def _parents(self) -> dict[str, RustModule | None]:
+        return {}
+
+    @cached_property
+    def _offers(self) -> dict[tuple[RustModule, RustModule], set[str]]:
+        return {}
+
+    @cached_property
+    def _children(self) -> dict[tuple[RustModule, str], RustModule | None]:
         return {}
 
     @cached_property

@@ -12,9 +12,9 @@ _TOKEN = re.compile(r"(?:r#|\$)?\w+|::|[{},*]|$")
 _MOD = re.compile(r"\bmod\s+(?:r#)?(\w+)\s*([;{])")
 _PATH_ATTRIBUTE = re.compile(rf"#\[\s*path\s*=\s*({STRING})\s*\][^;{{}}]*$")
 _PATH = re.compile(
-    r"(?<![\w$:#.])(?<!>\s)(?:(?<!>)::)?(?:\$crate|(?:r#)?[a-z_]\w*+)(?:::(?:r#)?\w+)+"
+    r"(?=[a-z_$:])(?<![\w$#])(?<!::)(?<![^.]\.)(?:(?<![>:])::)?"
+    r"(?:\$crate|(?:r#)?[a-z_]\w*+)(?:::(?:r#)?\w+)+"
 )
-_TYPED_PATH = re.compile(r"(?:(?<=[^:]:)|(?<=\.\.)|(?<=>\s))[a-z_]\w*+(?:::\w+)+")
 _DEFINED = re.compile(
     r"\b(?:fn|struct|enum|union|trait|type|const|static|mod|macro_rules!)\s+(\w+)"
 )
@@ -27,9 +27,9 @@ def read(masked: MaskedCode) -> FileImports:
     def scope_at(offset: int) -> Chain:
         return tuple(name for start, end, name in blocks if start < offset < end)
 
-    imports, offers, code = [], defaultdict(list), list(masked.code)
+    imports, offers, used = [], defaultdict(list), set[int]()
     for match in masked.statements(_USE):
-        code[match.start() : match.end()] = " " * len(match[0])
+        used.update(range(*match.span()))
         for offset, path, alias in _leaves(match):
             item = Import.at(masked, offset, f"::{path}" if match[2] else path)._replace(
                 statement=match.start(),
@@ -39,9 +39,9 @@ def read(masked: MaskedCode) -> FileImports:
             )
             imports.append(item)
             offers[alias].append(item)
-    rest = "".join(code)
-    for match in (*_PATH.finditer(rest), *_TYPED_PATH.finditer(rest)):
-        if not re.search(r"pub\s*\(\s*in\s+$", rest[max(0, match.start() - 12) : match.start()]):
+    for match in _PATH.finditer(masked.code):
+        # `pub(in crate::db)` takes nothing from that module.
+        if match.start() not in used and not masked.code.endswith("(in ", 0, match.start()):
             item = Import.at(masked, match.start(), match[0].replace("r#", "").lstrip("$"))
             imports.append(item._replace(scope=scope_at(match.start())))
     return FileImports(

@@ -6,7 +6,6 @@ import re
 from contextlib import suppress
 
 from dimag.code.imports.family import folders_above
-from dimag.code.imports.python import PythonImports
 from dimag.evidence import user_paths
 from dimag.evidence.context import CheckContext
 from dimag.evidence.globbed import files_in
@@ -61,7 +60,7 @@ class TypedTargets:
         return targets
 
     def _paths(self, word: str, *, is_exclusion: bool) -> list[str]:
-        """From the root. None if it is a package."""
+        """From the root. There are none if it is a package."""
         if word.startswith((PACKAGE, "node:")) or word in ("", "::"):
             return []
         if word.startswith((".", "/", ":/")) or word.endswith("/") or is_glob(word):
@@ -110,7 +109,7 @@ class TypedTargets:
     def _meant_path(self, word: str) -> str | None:
         """If it looks more like a path than a package: the one meant, or else the one written."""
         for family, paths in self._importers.items():
-            if isinstance(family, PythonImports) and not is_file_name(word):
+            with suppress(FormatError, UnreadableError):
                 if missing := family.missing_module(word, paths):
                     return missing
         snapshot, first = self._context.snapshot, word.partition("/")[0]
@@ -119,13 +118,15 @@ class TypedTargets:
         files = [it for it in snapshot.under(ROOT) if self._can_reach([it])]
         folders = sorted({it for file in files for it in folders_above(file) if it})
         written = user_paths.from_root(word, self._context)
-        if "/" not in word and not is_file_name(word):
+        # `org.json` is a file only to a language that can import one.
+        is_file = self._can_reach([word]) if word.endswith(".json") else is_file_name(word)
+        if "/" not in word and not is_file:
             namesakes = (it for it in folders if posixpath.basename(it) == word)
             return None if self._is_imported(word) else next(namesakes, None)
         stems = {posixpath.splitext(it)[0]: it for it in files} | {it: it for it in folders}
         if same := next((stems[it] for it in stems if f"/{it}".endswith(f"/{word}")), None):
             return same
-        if is_file_name(word) or self._files(first) or snapshot.under(first):
+        if is_file or self._files(first) or snapshot.under(first):
             return written
         close = difflib.get_close_matches(written, list(stems)[-20_000:], 1, 0.8)
         return stems[close[0]] if close and not self._is_imported(word) else None

@@ -74,7 +74,7 @@ CASES = {
             "import_module('shop.' + name)",
             "class Box[T = int]: ...",
         ],
-        UNKNOWN: ["x = '''\nimport shop.db", "this is not python"],
+        UNKNOWN: ["x = '''\nimport shop.db", "no Python at all"],
     },
     ("web/ui/a.tsx", "web/db packages/orm lodash fs"): {
         FAIL: [
@@ -179,6 +179,75 @@ def test_each_way_to_import(repo, path, targets):
         for code in expected
     }
     assert {code: it for code, it in found.items() if it != expected[code]} == {}
+
+
+ALIASED = '{"include": ["src"], "compilerOptions": {"paths": {"@/*": ["%s/*"]}}}'
+LAYOUTS = {
+    "a tsconfig that only lists others": (
+        {
+            "tsconfig.json": '{"files": [], "references": [{"path": "./tsconfig.app.json"}]}',
+            "tsconfig.app.json": ALIASED % "./src",
+            "src/a.ts": "import '@/db'",
+            "src/db.ts": "",
+        },
+        "src/a.ts :: src/db.ts",
+        FAIL,
+    ),
+    "a tsconfig that extends one from the workspace": (
+        {
+            "pnpm-workspace.yaml": "packages: ['libs/*']",
+            "libs/config/package.json": '{"name": "@x/config"}',
+            "libs/config/base.json": ALIASED % "${configDir}/src",
+            "app/tsconfig.json": '{"extends": ["@tsconfig/node20", "@x/config/base"]}',
+            "app/src/a.ts": "import '@/db'",
+            "app/src/db.ts": "",
+        },
+        "app/src/a.ts :: app/src/db.ts",
+        FAIL,
+    ),
+    "a broken tsconfig that is not needed": (
+        {"tsconfig.json": "{", "a.ts": "import './b'", "b.ts": "", "db.ts": ""},
+        "a.ts :: db.ts",
+        PASS,
+    ),
+    "an example that is named after a library": (
+        {
+            "package.json": '{"workspaces": ["libs/*"]}',
+            "demo/package.json": '{"name": "react"}',
+            "demo/index.js": "",
+            "a.js": "import 'react'",
+        },
+        "a.js :: ./demo",
+        PASS,
+    ),
+    "a stylesheet": ({"a.js": "import './a.css?inline'", "a.css": ""}, "a.js :: a.css", FAIL),
+    "two Python projects with one package name": (
+        {"x/core/__init__.py": "", "y/core/__init__.py": "", "app/a.py": "import core"},
+        "./app :: x/core",
+        UNKNOWN,
+    ),
+    "a Rust test that is named after a crate": (
+        {"Cargo.toml": "", "tests/tokio.rs": "", "tests/a.rs": "use tokio::fs;"},
+        "tests/a.rs :: tokio::fs",
+        FAIL,
+    ),
+    "a crate that a prelude passes on": (
+        {"src/lib.rs": "mod a; pub use anyhow::anyhow;", "src/a.rs": "use crate::anyhow;"},
+        "src/a.rs :: anyhow",
+        FAIL,
+    ),
+    "a Rust binary that uses its library": (
+        RUST | {"src/bin/x.rs": "fn main() { shop::db::open() }"},
+        "src/bin :: src/db.rs",
+        FAIL,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_layouts(repo, name):
+    files, payload, result = LAYOUTS[name]
+    assert survey(repo, files, payload).outcome().result == result
 
 
 def test_targets_may_import_each_other(repo):
