@@ -56,7 +56,7 @@ def outdated_quotation(claim: str, before: str | None, after: str) -> str | None
         suspects = (it for it in quoted + spelled if "/" not in it and not _says(after, it))
         return next(suspects, None)
     for _, value in _values(before) - _values(after):
-        # "1.24" hold_parts for 1.24.7 and for 1.24.8.
+        # "1.24" holds for 1.24.7 and for 1.24.8.
         if _says(claim, value) and not any(_abridge(claim, value, it) for _, it in _values(after)):
             return value
     in_spans = set(_NAME.findall(" ".join(_SPAN.findall(claim))))
@@ -80,7 +80,7 @@ def _values(code: str) -> Counter[tuple[str, str]]:
             "".join(found.groups("")),
         )
         # A number inside a string, as in "node:20", is quoted on its own.
-        values.update((names[-1] if names else "", it) for it in {text, *re.findall(_NUMBER, text)})
+        values.update((names[-1] if names else "", it) for it in dict.fromkeys([text, *re.findall(_NUMBER, text)]))
     return values
 
 

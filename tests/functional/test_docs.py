@@ -18,7 +18,8 @@ QUOTED_PROJECT = {
     "web/package.json": '{"scripts": {"dev": "vite"}}',
     "go.mod": "module shop\ngo 1.24.7\nrequire github.com/spf13/cobra v1.9.1\n",
     "Dockerfile": "FROM python:3.12-slim\n",
-    "Makefile": "lint:\n\truff check\n",
+    "Makefile": "check: lint\nlint:\n\truff check\n",
+    "src/server.js": "listen(process.env.PORT || 3000);\n",
     "src/retry.py": "TRIES = 3\ndef retry(job, delay=5): RedisClient(environ['DATABASE_URL'])\n",
     "src/cart.py": "class Cart:\n    def total(self, items, currency): ...\n",
     "src/cli.py": "import argparse\nparser = argparse.ArgumentParser()\n"
