@@ -80,7 +80,10 @@ def _values(code: str) -> Counter[tuple[str, str]]:
             "".join(found.groups("")),
         )
         # A number inside a string, as in "node:20", is quoted on its own.
-        values.update((names[-1] if names else "", it) for it in dict.fromkeys([text, *re.findall(_NUMBER, text)]))
+        values.update(
+            (names[-1] if names else "", it)
+            for it in dict.fromkeys([text, *re.findall(_NUMBER, text)])
+        )
     return values
 
 

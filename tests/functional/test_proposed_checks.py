@@ -84,7 +84,7 @@ def test_a_person_sees_the_hits_and_chooses_it(repo, is_rule_approved):
 def test_the_walk_can_allow_todays_hits(repo):
     repo.commit({"src/debug.py": "print('x')\n"})
     checks(repo, PRINTS)
-    repo.at_terminal(["review"], ("[a] approve", "a"), ("allow today's hits", "l"))
+    repo.at_terminal(["review"], ("then approve", "a"), ("allow today's hits", "l"))
     assert (repo.verify()["basis"], repo.verify()["status"]) == ("claim", "VERIFIED")
 
 

@@ -128,3 +128,23 @@ def test_check_blames_a_change_that_makes_any_rule_worse(repo, evidence, worse):
     repo.dim("check", "--unstaged")
     repo.write(worse)
     repo.dim("check", "--unstaged", code=2)
+
+
+@pytest.mark.parametrize("rule", ["NO_PATTERN:web :: alert($$$)", "NO_IMPORT:web :: lodash"])
+@pytest.mark.parametrize(
+    ("name", "code", "result"),
+    [
+        ("b.ts", "const x = ;\n", "UNKNOWN"),
+        ("b.ts", "function f( {\n", "UNKNOWN"),
+        ("b.js", "this is not code at all\n", "UNKNOWN"),
+        ("b.py", "def f(:\n", "UNKNOWN"),
+        ("b.ts", "const rows = this.sql<{ id: string }>`SELECT 1`;\n", "PASS"),
+        ("b.py", "class Box[T = int]:\n    pass\n", "PASS"),
+    ],
+)
+def test_broken_code_is_no_pass_but_new_syntax_is(repo, rule, name, code, result):
+    repo.commit({"web/a.ts": "start();\n"})
+    repo.remember("Claim", rule)
+    repo.commit({f"web/{name}": code})
+    got, detail = repo.outcome()
+    assert (got, name in detail) == (result, result == "UNKNOWN")

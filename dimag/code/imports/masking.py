@@ -4,9 +4,7 @@ The grammar says only where those are. Imports are then read from the text that 
 are found in macros too, and next to syntax that is newer than the grammar.
 """
 
-import ast
 import re
-import warnings
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, cached_property
@@ -14,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from dimag.code.languages import Grammar, Language, parser_for
 from dimag.code.nodes import Node
+from dimag.code.validity import has_slip, invalid_python_line
 
 if TYPE_CHECKING:
     from tree_sitter import Query
@@ -30,7 +29,6 @@ _KINDS = {
 _IMPORT_LINE = re.compile(r"(?m)^[ \t]*(?:import|use|from)[ \t]+[\w{*\".]")
 _OUT_OF_PLACE = re.compile(r'"~*"|["()\[\]{}`]|/\*|^(?:<{7}|>{7})', re.MULTILINE)
 _CLOSERS = {")": "(", "]": "[", "}": "{", "`": "`"}
-_NEWER_PYTHON = re.compile(r"\b(?:class|def|type) +\w+\[|\blazy +(?:import|from)\b|\bexcept\b.*,")
 
 
 class MaskedCode:
@@ -69,14 +67,11 @@ class MaskedCode:
         starts = (self.line(match.end() - 1) for match in _IMPORT_LINE.finditer(self.code))
         missed = next((line for line in starts if line not in self._understood), None)
         if self._family == "python":
-            invalid = _invalid_python_line(self._text)
-            if not invalid or not _NEWER_PYTHON.search(self.code):
-                return invalid
-            if not _NEWER_PYTHON.search(self._text.split("\n")[invalid - 1 :][0]):
-                return invalid
+            return invalid_python_line(self._text)
         # Only Rust has a use for a single quote outside strings.
         is_open = self._family != "rust" and "'" in self.code
-        return missed if _is_in_step(self.code) and not is_open else self._error
+        is_slip = has_slip("".join(self._text.split("\n")[self._error - 1 : self._error]))
+        return self._error if is_open or is_slip or not _is_in_step(self.code) else missed
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -145,15 +140,3 @@ def _is_in_step(code: str) -> bool:
         elif mark[0] != '"' or mark == '"':
             return False
     return not opened
-
-
-def _invalid_python_line(text: str) -> int | None:
-    """Python's own parser gives a second opinion. It runs nothing."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(text)
-    except SyntaxError as error:
-        return min(error.lineno or 1, text.count("\n") + 1)
-    except (ValueError, RecursionError, MemoryError):
-        return 1
-    return None

@@ -1,24 +1,15 @@
 """What a grammar could not read, and whether the file or the grammar is at fault."""
 
-import ast
 import re
-import warnings
 from typing import TYPE_CHECKING
 
 from dimag.code.patterns.tree import is_prose, span
+from dimag.code.validity import has_slip, invalid_python_line
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 _BLOCK = re.compile(r"block|body|statements|compound_statement|(declaration|statement)_list")
-# No new syntax looks like these.
-_SLIP = re.compile(
-    r"^(<{7}|>{7}) |^\s*[^\W\d]+( [^\W\d]+){3,}[.!?]*$|@@|\?{3}|!{3}"
-    r"|=\s+=(?![>=])|(?<!operator)(=|\s[-+/%])\s*[;)]|\(\s*,|,\s*,"
-    r"|\b(const|let|var)\s*[=;]|:=\s*}",
-    re.M,
-)
-_STRING = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""")
 _MAX_FLAWS = 2000
 _PAIRS = (("(", ")"), ("[", "]"), ("{", "}"))
 _CONDITIONAL = re.compile(r"^\s*#\s*(else|elif)", re.M)
@@ -54,12 +45,12 @@ def plain_mistake(root: "SgNode", flaws: list["SgNode"], text: str, grammar: str
     if len(flaws) > _MAX_FLAWS:
         return span(flaws[0])[0]
     if grammar == "python":
-        return span(flaws[0])[0] if _is_invalid_python(text) else None
+        return span(flaws[0])[0] if invalid_python_line(text) else None
     for flaw in flaws:
         start, end = span(flaw)
         lines = text[slice(*_whole_lines(text, start, min(end, start + 200)))]
         is_cut_off = not text[end:].strip() and not text.rstrip().endswith((*")]};", "#endif"))
-        if is_cut_off or _SLIP.search(_STRING.sub('""', lines)) or _has_open_quote(flaw, grammar):
+        if is_cut_off or has_slip(lines) or _has_open_quote(flaw, grammar):
             return start
     # Each branch of an `#if` may open the same bracket, and a shell's `case` closes some alone.
     may_be_uneven = grammar == "bash" or _CONDITIONAL.search(text)
@@ -76,21 +67,3 @@ def _is_balanced(root: "SgNode") -> bool:
     found = root.find_all(regex=r"^[^\w\s\x22']{0,2}[\[\](){}]{1,2}$")
     brackets = "".join(it.text() for it in found if it.is_leaf() and not is_prose(it))
     return all(brackets.count(opener) == brackets.count(closer) for opener, closer in _PAIRS)
-
-
-def _is_invalid_python(text: str) -> bool:
-    """Python's own parser gives a second opinion. It runs nothing."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(_without_type_defaults(text))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return True
-    return False
-
-
-def _without_type_defaults(text: str) -> str:
-    """`class Box[T = int]` is newer than the grammar, and may be newer than this Python."""
-    text = re.sub(
-        r"(?m)^(\s*(?:class|(?:async )?def|type) \w+)\[(?:[^][]|\[[^][]*\])*\]", r"\1", text
-    )
-    return re.sub(r"(?m)^(\s*)type (?=\w+ *=)", r"\1", text)
