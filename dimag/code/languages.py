@@ -13,7 +13,9 @@ from dimag.model.evidence import Input
 if TYPE_CHECKING:
     from tree_sitter import Parser
 
-NAMES = "Python, JavaScript, TypeScript, Go, Rust, Java, C and C++"
+NAMES = "Python, JavaScript, TypeScript, Go, Rust, Java, Kotlin, C, C++, C#, Ruby and PHP"
+OPTIONAL = {"csharp": "C#", "kotlin": "Kotlin", "php": "PHP", "ruby": "Ruby"}
+"""The families whose grammars an older install of the `code` extra lacks. The rest work without."""
 
 
 class Grammar(NamedTuple):
@@ -42,6 +44,10 @@ _LANGUAGES = {
     ".c": Language("c", (_C,)),
     ".h": Language("c", (_CPP, _C)),
     ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .tpp": Language("c", (_CPP,)),
+    ".cs .csx": Language("csharp", (Grammar("tree_sitter_c_sharp"),)),
+    ".kt .kts": Language("kotlin", (Grammar("tree_sitter_kotlin"),)),
+    ".php .phtml": Language("php", (Grammar("tree_sitter_php", "language_php"),)),
+    ".rb .rake": Language("ruby", (Grammar("tree_sitter_ruby"),)),
 }
 _BY_SUFFIX = {suffix: it for suffixes, it in _LANGUAGES.items() for suffix in suffixes.split()}
 
@@ -62,8 +68,31 @@ def in_family(family: str | None) -> Callable[[str], bool]:
 
 
 def is_available() -> bool:
-    """Whether the `code` extra is installed."""
-    return all(find_spec(module) for module in _modules(None))
+    """Whether the `code` extra is installed, with or without the optional grammars."""
+    required = {it.family for it in _LANGUAGES.values()} - OPTIONAL.keys()
+    return all(map(find_spec, {module for family in required for module in _modules(family)}))
+
+
+@cache
+def missing_families() -> tuple[str, ...]:
+    """The optional families whose grammars are not installed."""
+    return tuple(it for it in OPTIONAL if not all(map(find_spec, _grammar_modules(it))))
+
+
+def lacks_grammar(path: str) -> bool:
+    return family_of(path) in missing_families()
+
+
+def is_parsed(path: str) -> bool:
+    """Whether a search for a name reads this file. One that lacks its grammar is mere text."""
+    return bool(family_of(path)) and not lacks_grammar(path)
+
+
+def require_grammar(path: str) -> None:
+    """Raises NoParserError if the file is in a language that cannot be read here."""
+    language = language_of(path)
+    for grammar in language.grammars if language else ():
+        parser_for(grammar)
 
 
 def parser_inputs(path: str) -> tuple[Input, ...]:
@@ -71,8 +100,12 @@ def parser_inputs(path: str) -> tuple[Input, ...]:
 
 
 def _modules(family: str | None) -> list[str]:
+    return ["tree_sitter", *_grammar_modules(family)]
+
+
+def _grammar_modules(family: str | None) -> list[str]:
     languages = [it for it in _LANGUAGES.values() if family in (None, it.family)]
-    return ["tree_sitter", *sorted({grammar.module for it in languages for grammar in it.grammars})]
+    return sorted({grammar.module for it in languages for grammar in it.grammars})
 
 
 class NoParserError(UnreadableError):

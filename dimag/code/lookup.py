@@ -6,19 +6,45 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dimag.code.definitions import SECONDARY_KINDS, Definition
-from dimag.code.languages import family_of
+from dimag.code.languages import family_of, is_parsed, lacks_grammar, require_grammar
+from dimag.code.names import last_part, last_word
 from dimag.code.source_files import SourceFiles
 from dimag.model.file_roles import is_sideline, is_vendored
+from dimag.model.paths import is_under
 
 # What comes before and after a name on a line that may define it.
 _SHAPES = {
     "python": (r"[\w\s,]*", r"[\w, ]*(?::| =)"),
     "javascript": (r"(?!import )(?:[\w\s*#]*|.*\b(?:exports|prototype)\.)", r"(?![.,])"),
     "go": (r"[\w\s,]*|func \(.*\) ", r"(?!\.)"),
-    "rust": (r"(?!\s*(?:pub )?use )(?:[\w\s!]|\((?:crate|super)\)|\"C\")*", r"(?![.]|::)"),
+    "rust": (
+        r"(?!\s*(?:pub )?use )(?:[\w\s!]|\((?:crate|super)\)|\"C\")*"
+        r"|.*\b(?:enum|struct) .*[{,] *(?:pub )?|\s*(?:#\[.*\] *|(?:[A-Z]\w*(?:\(.*\))?, *)+)",
+        r"(?![.]|::)",
+    ),
     "java": (
         r"(?:.*[{;}])?(?!\s*(?:import|return|new|throw) )[\w\s@<>\[\],.?&]*(?<![.@<])",
         r"(?! *[.>)])",
+    ),
+    "csharp": (
+        r"(?:.*[{;}\]])?(?!\s*(?:return|await|throw|var) )[\w\s@<>\[\],.?*~]*(?<![.<])"
+        r"|.*\b(?:record|namespace|enum|const) .*|\s*(?:[\w<>\[\],.?]+ +)+[\w<>,]+\.|.*\)\?? +",
+        r"(?! *[.>])",
+    ),
+    "kotlin": (
+        r".*\b(?:fun|va[lr]|class|interface|object|typealias)\b[^=]*|.*\benum .*"
+        r"|[\w\s@]*|\s*\.|\s*(?:\w+(?:\(.*\))?, *)+",
+        r"(?!\.)",
+    ),
+    "php": (
+        r"(?i).*\b(?:function|class|interface|trait|enum|case|const|namespace|define"
+        r"|public|protected|private|var|static|readonly)\b.*|\s*|<\?php +",
+        r"(?!::|->)",
+    ),
+    "ruby": (
+        r".*\b(?:def|class|module|alias\w*|\w*attr\w*|define\w*|scope|Struct)\b.*"
+        r"|(?:.*[;=])?[\w\s,:]*",
+        r"(?!\.)",
     ),
 }
 _DEFINING = {family: (re.compile(a), re.compile(b)) for family, (a, b) in _SHAPES.items()}
@@ -26,13 +52,16 @@ _ANYTHING = re.compile(".*", re.S)
 _PLAIN = re.compile(
     r"func \(.*\) |(?:\S.*)?\b(?:const|let|var|static) +"
     r"|(?!import )[\w\s()]*"
-    r"\b(?:def|class|type|func|fn|function\*?|struct|enum|interface|trait|record|async) +"
+    r"\b(?:def|class|type|func|fn|function\*?|struct|enum|interface|trait|record|async"
+    r"|fun|val|object|module) +"
 )
 _OPENS = re.compile(r"(?:<.*>)?\(.*\{\s*\n")
 _WORDY = re.compile(rb"\w")
 _PERHAPS, _PLAINLY = 1, 2
 _LINE_START = 300
 _HEADING_LINES = 3
+_BUILD_SCRIPT = ".gradle.kts"
+"""It is Kotlin, but a rule that names something in it means a setting or a task."""
 
 
 class Defined(NamedTuple):
@@ -46,11 +75,20 @@ class Defined(NamedTuple):
 
 @lru_cache(maxsize=1 << 16)
 def is_main_code(path: str) -> bool:
-    return bool(family_of(path)) and not is_sideline(path)
+    return is_parsed(path) and not is_sideline(path) and not path.endswith(_BUILD_SCRIPT)
 
 
 def is_side_code(path: str) -> bool:
-    return bool(family_of(path)) and is_sideline(path) and not is_vendored(path)
+    return is_parsed(path) and is_sideline(path) and not is_vendored(path)
+
+
+def require_grammars(sources: SourceFiles, name: str, place: str) -> None:
+    """Raises NoParserError if a file that was left out for want of its grammar may define it."""
+    word = last_word(name)
+    for path in sources.mentioning([word], lacks_grammar):
+        is_searched = is_under(path, place) and (is_sideline(f"{place}/") or not is_sideline(path))
+        if is_searched and _look(word, path, sources):
+            require_grammar(path)
 
 
 def defined_in(
@@ -62,7 +100,7 @@ def defined_in(
     """
     doubtful = []
     for path in files:
-        if (look := _look(last, path, sources)) == _PLAINLY:
+        if (look := _look(last_word(last), path, sources)) == _PLAINLY:
             yield from _called(last, path, sources)
         elif look and not plainly:
             doubtful.append(path)
@@ -86,7 +124,7 @@ def _called(last: str, path: str, sources: SourceFiles) -> list[Defined]:
     found = {
         it.name: Defined(path, it)
         for it in sources.definitions(path)
-        if it.name.rpartition(".")[2] == last and it.kind not in SECONDARY_KINDS
+        if last_part(it.name) == last and it.kind not in SECONDARY_KINDS
     }
     return list(found.values())
 

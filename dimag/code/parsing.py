@@ -7,7 +7,7 @@ from bisect import bisect_left
 from functools import cached_property
 from typing import NamedTuple
 
-from dimag.code import directives, normalising, similarity
+from dimag.code import normalising, respelling, similarity
 from dimag.code.definitions import Definition, definitions_in
 from dimag.code.languages import Language, parser_for
 from dimag.code.nodes import Node
@@ -42,9 +42,9 @@ class Fingerprint(NamedTuple):
 class ParsedFile:
     def __init__(self, source: bytes, language: Language) -> None:
         self._family = language.family
-        source = directives.respelled(source) if language.family == "c" else source
+        source = respelling.respelled(source, language.family)
         self._breaks = [match.start() for match in re.finditer(b"\n", source)]
-        root = _parse(source, language)
+        root = _parse(respelling.for_grammar(source, language.family), language)
         self._found = definitions_in(root, language.family)
         self.definitions = [
             Definition(

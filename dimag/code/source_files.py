@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import Generic, TypeVar
 
 from dimag.code.definitions import Definition
-from dimag.code.languages import Language, family_of, language_of
+from dimag.code.languages import Language, is_parsed, language_of
+from dimag.code.names import dotted, last_word
 from dimag.code.parsing import Fingerprint, Outline, ParsedFile
 from dimag.code.word_index import WordIndex
 from dimag.git import changes
@@ -127,7 +128,7 @@ class SourceFiles:
         name = dotted(name)
         return [
             (path, definition)
-            for path in self.mentioning([last_word(name)], family_of)
+            for path in self.mentioning([last_word(name)], is_parsed)
             if not self.outline(path).is_broken
             for definition in self.outline(path).definitions
             if is_called(definition, name)
@@ -190,17 +191,6 @@ class SourceFiles:
             return ParsedFile(source, self._key(path)[1]), len(source)
 
         return self._kept.trees.get(self._key(path), parse)
-
-
-def dotted(name: str) -> str:
-    """A name as it is stored: `Cart::operator ==` becomes `Cart.operator==`."""
-    return "".join(name.split()).replace("::", ".")
-
-
-def last_word(name: str) -> str:
-    """A part of the name that any file defining it must spell out."""
-    last = name.rpartition(".")[2].lstrip("~#")
-    return "operator" if last.startswith("operator") else last
 
 
 def is_called(definition: Definition, name: str) -> bool:

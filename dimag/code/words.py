@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from dimag.code.comments import without_comments
-from dimag.code.languages import family_of
+from dimag.code.languages import OPTIONAL, family_of
 from dimag.code.lookup import is_main_code
 from dimag.code.source_files import PathTest, SourceFiles
 from dimag.code.word_index import WORD
@@ -30,7 +30,7 @@ _NO_EDGE = rb"""[^"'`/]"""
 @lru_cache(maxsize=1 << 16)
 def is_other_code(path: str) -> bool:
     """Configuration, scripts, and source in languages that are not parsed."""
-    return not (family_of(path) or _NOT_CODE.search(path) or is_sideline(path))
+    return not (is_main_code(path) or _NOT_CODE.search(path) or is_sideline(path))
 
 
 def uses(sources: SourceFiles, text: str, place: str = "") -> Iterator[tuple[str, int]]:
@@ -86,7 +86,11 @@ def _files(sources: SourceFiles, word: str | None, place: str) -> Iterator[str]:
         tests = [lambda path: is_under(path, place) and not _NOT_CODE.search(path)]
     for test in tests:
         found = sources.mentioning([word], test) if word else sources.paths(test)
-        yield from (path for path in found if not place or is_under(path, place))
+        for path in found:
+            # Rails, Laravel and Entity Framework keep every old name in their migrations.
+            is_history = family_of(path) in OPTIONAL and _NOT_CODE.search(path)
+            if not is_history and (not place or is_under(path, place)):
+                yield path
 
 
 def _pattern(text: str, not_before: bytes, not_after: bytes) -> re.Pattern[bytes]:

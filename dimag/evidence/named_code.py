@@ -2,13 +2,15 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 
 from dimag.code import anchors, languages, moves, similarity
 from dimag.code.definitions import SECONDARY_KINDS, Definition
 from dimag.code.lookup import Defined, defined_in, is_inherited, is_main_code, is_side_code
 from dimag.code.moves import Candidate, Twins
+from dimag.code.names import dotted, last_part, last_word
 from dimag.code.parsing import Outline
-from dimag.code.source_files import SourceFiles, dotted, is_called, last_word
+from dimag.code.source_files import SourceFiles, is_called
 from dimag.code.trail import Trail, new_name, trail
 from dimag.evidence.anchored_code import Located, Target, tracked_file
 from dimag.evidence.context import CheckContext
@@ -21,6 +23,7 @@ from dimag.model.text import did_you_mean
 
 _NAME = re.compile(r".+")
 _IMPORT = re.compile(r"^\s*(?:from|import|export|(?:pub\S* )?use)\b[^\n({]*(?:[({][^)}]*)?.*", re.M)
+_PACKAGE = re.compile(r"^package +([\w.]+)", re.M)
 _FOLDER_MODULES = ("__init__", "index", "mod")
 _BY_COMPANY = 0.6
 """The likeness of a rewritten definition that its file or an import vouches for."""
@@ -70,9 +73,10 @@ class NamedCode(Target):
 
     def _anywhere(self, sources: SourceFiles) -> tuple[Candidate | None, tuple[Input, ...]]:
         """A line that gives a name and no place holds while anything is defined by that name."""
-        last = last_word(self.label)
+        languages.require_grammar(self.path)
+        last = last_part(self.label)
         kinds = (is_main_code, is_side_code) if is_sideline(self.path) else (is_main_code,)
-        files = (path for kind in kinds for path in sources.mentioning([last], kind))
+        files = (path for kind in kinds for path in sources.mentioning([last_word(last)], kind))
         fits = (it for it in defined_in(sources, last, files) if self._answers(it, sources))
         found = next((self._candidate(it.path, [it.definition], sources) for it in fits), None)
         return found, (Input.content(ROOT),)
@@ -214,7 +218,8 @@ def _file_sketch(path: str, sources: SourceFiles) -> str:
 
 def prepare(payload: str, context: CheckContext) -> Prepared:
     typed, _, name = payload.partition("::")
-    path, name = tracked_file(typed, context), dotted(name).removeprefix(".")
+    path = tracked_file(typed, context)
+    name = dotted(name, languages.family_of(path)).removeprefix(".")
     if not name:
         raise DimError(f"'{payload}' names no definition", f"Write it as {path}::Name.")
     if not languages.language_of(path):
@@ -232,6 +237,9 @@ def _resolve(path: str, name: str, context: CheckContext) -> str:
     fits = sorted({it.name for it in outline.definitions if is_called(it, name)})
     if not fits and name.endswith("()"):
         return _resolve(path, name.removesuffix("()"), context)
+    for other in () if fits else _other_spellings(path, name, context.sources):
+        if any(is_called(it, other) for it in outline.definitions):
+            return _resolve(path, other, context)
     if outline.is_broken or (not fits and _may_hide(outline, name)):
         raise DimError(
             _does_not_parse(path, outline.flaws[0][0]),
@@ -244,11 +252,27 @@ def _resolve(path: str, name: str, context: CheckContext) -> str:
     if elsewhere := context.sources.find(name):
         guess = f"Did you mean {elsewhere[0][0]}::{elsewhere[0][1].name}? "
     else:
-        guess = did_you_mean(name, names) or did_you_mean(name, list(map(last_word, names)))
+        guess = did_you_mean(name, names) or did_you_mean(name, list(map(last_part, names)))
     raise DimError(
         f"{path} does not define '{name}'",
         f"{guess}Name a function, Class.method, type or constant. An import is no definition.",
     )
+
+
+def _other_spellings(path: str, name: str, sources: SourceFiles) -> Iterator[str]:
+    owner, dot, last = name.rpartition(".")
+    match languages.family_of(path):
+        case "php":  # `Cart->total` is the property `$total`.
+            yield f"{owner}{dot}${last}"
+        case "csharp":
+            yield re.sub(r"<[\w,]*>", "", name)
+        case "kotlin":
+            package = _PACKAGE.search(sources.source(path).decode(errors="replace"))
+            yield (name := name.removeprefix(f"{package[1]}.") if package else name)
+            yield re.sub(r"\bCompanion$", "companion", name)
+            companions = (it for it in sources.definitions(path) if it.kind == "companion")
+            for own in ("Companion", *(last_part(it.name) for it in companions)):
+                yield f".{name}".replace(f".{own}.", ".")[1:]
 
 
 def anchor(path: str, name: str, context: CheckContext, said: str = "") -> Prepared:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from dimag.code.languages import is_available
+from dimag.code import languages
 from dimag.evidence.registry import type_named
 from dimag.git.probe import probe
 from dimag.git.upkeep import has_missing_objects
@@ -134,9 +134,9 @@ def _ledger(session: Session) -> Iterator[Diagnosis]:
 
 def _extras(session: Session) -> Iterator[Diagnosis]:
     pieces = (piece for memory in session.index.all() for piece in memory.evidence)
-    uses_names = any(type_named(piece.type).needs_parser(piece) for piece in pieces)
+    parsed = [piece for piece in pieces if type_named(piece.type).needs_parser(piece)]
     for extra, installed, needed, purpose in (
-        ("code", is_available(), uses_names, "SYMBOL and CODE_REF"),
+        ("code", languages.is_available(), bool(parsed), "SYMBOL and CODE_REF"),
         ("mcp", find_spec("mcp") is not None, False, "`dim mcp`"),
     ):
         if installed:
@@ -145,3 +145,9 @@ def _extras(session: Session) -> Iterator[Diagnosis]:
             health = Health.PROBLEM if needed else Health.NOTE
             remedy = f"Run `pip install '.[{extra}]'` in your clone of dimag."
             yield Diagnosis("extras", health, f"{extra}, for {purpose}, is not installed", remedy)
+    if languages.is_available() and (missing := languages.missing_families()):
+        paths = (path for piece in parsed for path in piece.traits.reads(piece.payload))
+        health = Health.PROBLEM if any(map(languages.lacks_grammar, paths)) else Health.NOTE
+        detail = f"code has no grammar for {', '.join(languages.OPTIONAL[it] for it in missing)}"
+        remedy = "Run `pip install '.[code]'` again in your clone of dimag."
+        yield Diagnosis("extras", health, detail, remedy)

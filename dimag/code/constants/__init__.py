@@ -3,20 +3,22 @@
 import re
 from collections import defaultdict
 
-from dimag.code.constants import declarations
+from dimag.code.constants import declarations, dialects
 from dimag.code.constants.expressions import Evaluator
 from dimag.code.definitions.walk import Found
 from dimag.code.languages import Language
+from dimag.code.names import dotted
 from dimag.code.nodes import Node, text
 from dimag.code.parsing import ParsedFile
-from dimag.manifests.settings.keys import Settings
+from dimag.manifests.settings.keys import KeyedDatum, Settings
 from dimag.manifests.settings.tree import Datum, Shape, settled
 from dimag.model.errors import UnreadableError
 
 _HAS_VALUE = frozenset({"constant", "field", "macro", "update"})
 _MUTATION = re.compile(
     r"^[ \t]*+(\w++)(?:\[[^\]\n]*+\])*+"
-    r"(?:\.(?:append|extend|insert|update|add|push|remove|pop|setdefault)\(|(?<=\]) *+[+|]?=(?!=))",
+    r"(?:\.(?:append|extend|insert|update|add|push|remove|pop|setdefault)\("
+    r"|(?<=\]) *+[+|]?=(?!=)| <<)",
     re.M,
 )
 
@@ -25,12 +27,33 @@ def constants_in(path: str, source: str, language: Language) -> Settings:
     file = _ConstantsFile(source, language)
     if file.outline.is_broken:
         raise UnreadableError(f"{path}:{file.outline.flaws[0][0]} does not parse")
+    if language.family in dialects.FAMILIES:
+        return _NamespacedSettings(path, file, language.family)
     return Settings(path, [file.tree()], file.outline.flawed_words)
+
+
+class _NamespacedSettings(Settings):
+    """Its keys leave out namespaces, which a move may change. One that is typed may have them."""
+
+    def __init__(self, path: str, file: "_ConstantsFile", family: str) -> None:
+        super().__init__(path, [file.tree()], file.outline.flawed_words)
+        self._family = family
+        self._namespaces = {it.name.removesuffix(it.bare) for it in file.definitions}
+
+    def find(self, key: str, *, is_whole: bool = False) -> list[KeyedDatum]:
+        if found := super().find(key, is_whole=is_whole):
+            return found
+        key = dotted(key, self._family).replace(".Companion.", ".")
+        keys = (key.removeprefix(it) for it in ("", *sorted(self._namespaces)))
+        find = super().find
+        return next(filter(None, (find(it, is_whole=is_whole) for it in keys)), [])
 
 
 class _ConstantsFile(ParsedFile):
     def __init__(self, source: str, language: Language) -> None:
         super().__init__(source.encode(errors="replace"), language)
+        if language.family in dialects.FAMILIES:
+            self._drop_namespaces()
         self._mutated = set(_MUTATION.findall(source))
         self._flawed = {n for first, last in self.outline.flaws for n in range(first, last + 1)}
         self._values: dict[str, Datum] = {}
@@ -38,6 +61,12 @@ class _ConstantsFile(ParsedFile):
         for it in self._found:
             if it.kind in _HAS_VALUE or (it.kind == "type" and declarations.value_of(it.at)):
                 self._assigned[it.name].append(it)
+
+    def _drop_namespaces(self) -> None:
+        """Unless only they tell two names apart."""
+        found = self._found
+        if len({it.bare for it in found}) == len({it.name for it in found}):
+            self._found = [it._replace(name=it.bare) for it in found]
 
     def tree(self) -> Datum:
         root = Datum(Shape.MAPPING, 1)
@@ -96,7 +125,8 @@ class _ConstantsFile(ParsedFile):
         return _unknown(line)
 
     def _evaluator(self, name: str) -> Evaluator:
-        return Evaluator(self._family, self._line_of, lambda other: self._resolve(name, other))
+        kind = dialects.DialectEvaluator if self._family in dialects.FAMILIES else Evaluator
+        return kind(self._family, self._line_of, lambda other: self._resolve(name, other))
 
     def _line_of(self, node: Node) -> int:
         return self._line(node.start_byte)

@@ -1,13 +1,14 @@
 """From the node that has a name to the expression that gives its value."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
-from dimag.code.nodes import Node, field, kinds, named, text
+from dimag.code.nodes import Node, children, field, kinds, named, text
 
 _AROUND_NAME = kinds("pointer_declarator array_declarator reference_declarator")
 _AROUND_FUNCTION = _AROUND_NAME | kinds("parenthesized_expression as_expression")
-_ENUM_BODIES = kinds("enum_body enumerator_list enum_variant_list")
-_MEMBERS = kinds("enum_assignment enumerator enum_variant")
+_ENUM_BODIES = kinds("enum_body enumerator_list enum_variant_list enum_member_declaration_list")
+_MEMBERS = kinds("enum_assignment enumerator enum_variant enum_member_declaration")
 _MAX_LOOK_BACK = 500
 
 
@@ -24,8 +25,19 @@ def value_of(name: Node) -> Node | None:
             values = field(parent.parent, "right") if parent.parent else None
             is_spelled_out = values and values.type in ("expression_list", "tuple")
             return _paired(name, named(parent), values) if is_spelled_out else None
-        case "enum_constant":
-            arguments = field(parent, "arguments")
+        case "left_assignment_list":
+            values = field(parent.parent, "right") if parent.parent else None
+            is_spelled_out = values and values.type in ("right_assignment_list", "array")
+            return _paired(name, named(parent), values) if is_spelled_out else None
+        case "variable_declaration" if parent.parent:  # A getter may give anything.
+            has_getter = any(it.type == "getter" for it in parent.parent.children)
+            return None if has_getter else _after_equals(parent.parent)
+        case "variable_declarator" | "const_element" | "class_parameter" | "parameter":
+            return field(parent, "value") or _after_equals(parent)
+        case "arguments":  # PHP's `define('A', 1)`
+            return next(iter(named(parent)[1:]), None)
+        case "enum_constant" | "enum_entry":
+            arguments = field(parent, "arguments") or _child(parent, "value_arguments")
             return named(arguments)[0] if arguments and len(named(arguments)) == 1 else None
         case "type_alias_declaration":
             value = field(parent, "value")
@@ -38,6 +50,14 @@ def value_of(name: Node) -> Node | None:
     while value and value.type == "assignment":
         value = field(value, "right")
     return value
+
+
+def _after_equals(node: Node) -> Node | None:
+    return next((after for it, after in pairwise(children(node)) if it.type == "="), None)
+
+
+def _child(node: Node, kind: str) -> Node | None:
+    return next((it for it in node.children if it.type == kind), None)
 
 
 def is_member(name: Node) -> bool:
@@ -103,6 +123,13 @@ def unscoped_members(name: Node) -> list[Node]:
 def defaults_of(name: Node) -> Iterator[tuple[str, Node]]:
     """Each parameter that has a default, for the function of that name."""
     function = name.parent
+    if function and (listed := _child(function, "function_value_parameters")):
+        # Kotlin's grammar puts a default beside its parameter.
+        parts = children(listed)
+        for parameter, sign, value in zip(parts, parts[1:], parts[2:], strict=False):
+            if sign.type == "=" and named(parameter):
+                yield text(named(parameter)[0]), value
+        return
     if function and not field(function, "parameters"):
         function = field(function, "value") or field(function, "right")
     while function and function.type in _AROUND_FUNCTION and named(function):
@@ -117,10 +144,11 @@ def defaults_of(name: Node) -> Iterator[tuple[str, Node]]:
         else:
             target = _first(node, "name", "pattern", "left", "declarator") or node
             default = _first(node, "value", "right", "default_value")
+            default = default or (_after_equals(node) if node.type == "parameter" else None)
         if target and target.type == "object_pattern":
             pending += named(target)[::-1]
         elif target and default:
-            yield text(target).lstrip("*& "), default
+            yield text(target).lstrip("*&$ " if target.type == "variable_name" else "*& "), default
 
 
 def _first(node: Node, *fields: str) -> Node | None:

@@ -127,7 +127,7 @@ class Evaluator:
             case "union_type":
                 return self._collection(node, _alternatives(node))
             case "concatenated_string":
-                return _joined(map(self._value, named(node)), line)
+                return joined(map(self._value, named(node)), line)
             case "unary_operator" | "unary_expression":
                 return self._signed(text(node.children[0]), self._value(named(node)[-1]), line)
             case "binary_operator" | "binary_expression":
@@ -220,13 +220,13 @@ class Evaluator:
             self._spread(left, whole, node.type)
             self._spread(right, whole, node.type)
             return whole
-        return _joined([left, right], line) if sign == "+" else None
+        return joined([left, right], line) if sign == "+" else None
 
     def _number(self, datum: Datum) -> literals.Number | None:
         return literals.number(datum.text) if datum.shape is Shape.NUMBER else None
 
 
-def _joined(pieces: Iterable[Datum], line: int) -> Datum | None:
+def joined(pieces: Iterable[Datum], line: int) -> Datum | None:
     texts = []
     for piece in pieces:
         if piece.shape is not Shape.QUOTED:

@@ -67,7 +67,7 @@ def string_text(written: str, family: str) -> str | None:
 
 def calculated(left: Number, sign: str, right: Number, family: str) -> Number | None:
     """None where the result is huge, or turns on the width or rounding of a type."""
-    if sign == "/" and family not in ("python", "javascript"):
+    if sign == "/" and family not in ("python", "javascript", "php"):
         sign = "//" if isinstance(left, int) and isinstance(right, int) else sign
     if sign not in _OPERATORS or (sign in ("**", "<<") and abs(right) > _MAX_EXPONENT):
         return None
@@ -77,9 +77,9 @@ def calculated(left: Number, sign: str, right: Number, family: str) -> Number | 
         result = _OPERATORS[sign](left, right)
     except (ArithmeticError, TypeError, ValueError):
         return None
-    wraps = sign in ("<<", ">>", "|", "&") and family in ("javascript", "java")
+    wraps = sign in ("<<", ">>", "|", "&") and family in ("javascript", "java", "csharp")
     size = max(abs(result), abs(left))
     is_in_range = size < (1 << 31 if wraps else _MAX_RESULT)
     if isinstance(result, complex) or not is_in_range:
         return None
-    return int(result) if family == "javascript" and result == int(result) else result
+    return int(result) if family in ("javascript", "php") and result == int(result) else result

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from dimag.code.definitions import c, compiled, javascript, python
-from dimag.code.definitions.walk import Found, Rule, walk
+from dimag.code.definitions import c, compiled, csharp, javascript, kotlin, php, python, ruby
+from dimag.code.definitions.walk import Found, Place, Rule, Scope, members, walk
 from dimag.code.nodes import Node
 
 SECONDARY_KINDS = frozenset({"prototype", "impl", "update"})
@@ -19,14 +19,20 @@ _RULES: dict[str, Rule] = {
     "rust": compiled.look_rust,
     "java": compiled.look_java,
     "c": c.look,
+    "csharp": csharp.look,
+    "kotlin": kotlin.look,
+    "php": php.look,
+    "ruby": ruby.look,
 }
+_SHOWN_THE_ROOT = ("csharp", "php")
+"""There, `namespace Shop;` governs the statements after it."""
 
 
 class Definition(NamedTuple):
     name: str
     """Qualified with dots, in every language: `Cart.total`."""
     kind: str
-    """function, method, class, type, constant, field, macro, namespace, or a secondary kind."""
+    """function, method, class, companion, type, constant, field, macro, namespace, or secondary."""
     line: int
     """The line that has the name."""
     first_line: int
@@ -36,5 +42,6 @@ class Definition(NamedTuple):
 
 
 def definitions_in(root: Node, family: str) -> list[Found]:
-    found = [it for it in walk(root, _RULES[family]) if not _UNTYPABLE.search(it.name)]
+    top = [Place(root, Scope())] if family in _SHOWN_THE_ROOT else members(root, Scope())
+    found = [it for it in walk(top, _RULES[family]) if not _UNTYPABLE.search(it.name)]
     return sorted(found, key=lambda it: it.at.start_byte)

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
-from dimag.code.nodes import Node, children, named
+from dimag.code.names import dotted
+from dimag.code.nodes import Node, children, field, named, text
 
 
 class Scope(NamedTuple):
@@ -58,8 +59,8 @@ Steps: TypeAlias = Iterable[Place | Found]
 Rule: TypeAlias = Callable[[Place], Steps]
 
 
-def walk(root: Node, rule: Rule) -> Iterator[Found]:
-    stack = list(members(root, Scope()))
+def walk(top: Iterable[Place], rule: Rule) -> Iterator[Found]:
+    stack = list(top)
     while stack:
         place = stack.pop()
         # Error recovery often leaves whole definitions inside an ERROR node.
@@ -79,6 +80,24 @@ def members(body: Node | None, scope: Scope) -> Iterator[Place]:
         else:
             yield Place(child, scope, (*marks, child))
             marks = []
+
+
+def namespaced(root: Node, kind: str) -> Steps:
+    """A file's statements, where one of this kind and with no body opens a namespace."""
+    runs: list[list[Node]] = [[]]
+    for child in named(root):
+        if child.type == kind:
+            runs.append([])
+        runs[-1].append(child)
+    for run in filter(None, runs):
+        scope, name = Scope(), field(run[0], "name")
+        if run[0].type == kind and name and not field(run[0], "body"):
+            label = dotted(text(name).replace("\\", "."))
+            yield Place(run[0], scope, tuple(run)).define(label, "namespace", name)
+            # Some releases of a grammar put the statements inside it, and some after it.
+            inner = [it for it in named(run[0]) if it != name]
+            scope, run = scope.inside(label, "namespace"), [*inner, *run[1:]]
+        yield from (Place(child, scope) for child in run)
 
 
 def declarators(place: Place, declared: list[Node]) -> Iterator[Place]:

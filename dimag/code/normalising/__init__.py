@@ -6,7 +6,7 @@ Digests of these lists are stored. A change to what any rule emits needs a new `
 from collections.abc import Iterable
 
 from dimag.code.nodes import Node
-from dimag.code.normalising import compiled, javascript, python
+from dimag.code.normalising import compiled, csharp, javascript, kotlin, php, python, ruby
 from dimag.code.normalising.walk import Rule, Tokens, walk
 
 _RULES: dict[str, Rule] = {
@@ -16,6 +16,10 @@ _RULES: dict[str, Rule] = {
     "rust": compiled.rewrite_rust,
     "java": compiled.rewrite_java,
     "c": compiled.rewrite_c,
+    "csharp": csharp.rewrite,
+    "kotlin": kotlin.rewrite,
+    "php": php.rewrite,
+    "ruby": ruby.rewrite,
 }
 
 

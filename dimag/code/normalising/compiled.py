@@ -9,8 +9,9 @@ from dimag.code.normalising.walk import (
     Item,
     Items,
     Text,
+    single_parentheses,
     terminated,
-    unwrapped,
+    verbatim,
     without,
     without_trailing_comma,
 )
@@ -45,13 +46,13 @@ def rewrite_go(node: Node, parts: list[Node], parent: Node) -> Items | None:
         case "for_clause" if not named(node):
             return []
         case "interpreted_string_literal" | "raw_string_literal" | "rune_literal":
-            return _verbatim(node)
+            return verbatim(node)
         case "int_literal" | "float_literal" | "imaginary_literal":
             return [text(node).lower()]
         case "parenthesized_expression" if parent.type in _GO_HEADERS:
-            return _single_parentheses(node, keep=False)
+            return single_parentheses(node, keep=False)
         case "parenthesized_expression":
-            return _single_parentheses(node)
+            return single_parentheses(node)
         case "parameter_list" if node == field(parent, "result") and len(named(node)) == 1:
             return None if field(named(node)[0], "name") else named(node)
     return None
@@ -62,11 +63,11 @@ def rewrite_rust(node: Node, parts: list[Node], parent: Node) -> Items | None:
         case "string_literal":
             return ["<string>", Text(_RUST_CONTINUATION.sub(r"\1", text(node))), "</string>"]
         case "raw_string_literal" | "char_literal":
-            return _verbatim(node)
+            return verbatim(node)
         case "integer_literal" | "float_literal":
             return [text(node).lower()]
         case "parenthesized_expression":
-            return _single_parentheses(node)
+            return single_parentheses(node)
         case kind if kind in _RUST_TUPLES and len(named(node)) == 1:
             return parts
         case "token_tree" | "token_tree_pattern":
@@ -113,11 +114,11 @@ def rewrite_java(node: Node, parts: list[Node], parent: Node) -> Items | None:
             # The compiler strips the margin of a text block, which its last line helps to set.
             return ["<string>", Text(textwrap.dedent(text(node).partition("\n")[2])), "</string>"]
         case "string_literal" | "character_literal":
-            return _verbatim(node)
+            return verbatim(node)
         case kind if kind.endswith(("_integer_literal", "_floating_point_literal")):
             return [text(node).lower()]
         case "parenthesized_expression":
-            return _single_parentheses(node)
+            return single_parentheses(node)
         case "enum_body":
             return without(parts, ",")
         case "enum_body_declarations" if len(parts) == 1:
@@ -135,7 +136,7 @@ def rewrite_c(node: Node, parts: list[Node], parent: Node) -> Items | None:
         case "concatenated_string":
             return _c_strings(parts)
         case "raw_string_literal" | "char_literal" | "system_lib_string":
-            return _verbatim(node)
+            return verbatim(node)
         case "number_literal":
             # A sign is part of the literal only when no space follows it.
             return re.findall(r"^[-+]|.+", text(node).lower())
@@ -166,14 +167,3 @@ def _c_strings(strings: list[Node]) -> Items:
         if _OPEN_ESCAPE.search(rest[:-1]):
             items.append("<break>")
     return [*items, "</string>"]
-
-
-def _verbatim(node: Node) -> Items:
-    return ["<string>", Text(text(node)), "</string>"]
-
-
-def _single_parentheses(node: Node, keep: bool = True) -> Items | None:
-    inner = unwrapped(node)
-    if inner == node:
-        return None
-    return ["(", inner, ")"] if keep else [inner]

@@ -104,6 +104,17 @@ def unwrapped(node: Node) -> Node:
     return node
 
 
+def verbatim(node: Node) -> Items:
+    return ["<string>", Text(text(node)), "</string>"]
+
+
+def single_parentheses(node: Node, keep: bool = True) -> Items | None:
+    inner = unwrapped(node)
+    if inner == node:
+        return None
+    return ["(", inner, ")"] if keep else [inner]
+
+
 def interleaved(
     node: Node, span: tuple[int, int], holes: Iterable[Node], value: Callable[[str], str] = str
 ) -> Items:

@@ -5,9 +5,17 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dimag.code import languages
-from dimag.code.lookup import Defined, defined_in, is_inherited, is_main_code, is_side_code
+from dimag.code.lookup import (
+    Defined,
+    defined_in,
+    is_inherited,
+    is_main_code,
+    is_side_code,
+    require_grammars,
+)
+from dimag.code.names import dotted, last_part, last_word
 from dimag.code.parameters import Parameters, parameters_of
-from dimag.code.source_files import SourceFiles, dotted, is_called, last_word
+from dimag.code.source_files import SourceFiles, is_called
 from dimag.code.trail import new_name
 from dimag.evidence.context import CheckContext
 from dimag.evidence.placed import PlacedEvidence, place_now, placed, without_its_place
@@ -19,7 +27,7 @@ from dimag.model.paths import ROOT, is_under
 from dimag.model.text import count
 from dimag.model.traits import split_place
 
-_FORM = re.compile(r"([\w$]+(?:(?:\.|::)[\w$]+)*) *(?:\(([\w$, ]*)\))?")
+_FORM = re.compile(r"\\?([\w$]+(?:(?:\.|::|#|\\|->)[\w$]+)*[?!=]?) *(?:\(([\w$, ]*)\))?")
 UNNAMED = "_"
 
 
@@ -36,12 +44,14 @@ class Signature(NamedTuple):
                 f"'{rest}' is not a name, with or without parameters",
                 "Write it as DEFINES:src/cart.py :: Cart.total(currency). `_` is any argument.",
             )
-        return cls(place, dotted(parts[1]), (parts[2] or "").replace(",", " ").split())
+        name = dotted(re.sub(r"#|\\|->", ".", parts[1]))
+        return cls(place, name, (parts[2] or "").replace(",", " ").split())
 
     def misfit(self, parameters: Parameters) -> str | None:
         """Why it cannot be called so."""
         for name in self.arguments:
-            if name not in (UNNAMED, *parameters.names) and not parameters.takes_any_name:
+            is_known = {name, name.removeprefix("$")} & {UNNAMED, *parameters.names}
+            if not is_known and not parameters.takes_any_name:
                 return f"has no parameter {name}"
         if parameters.most is not None and len(self.arguments) > parameters.most:
             return f"takes {count(parameters.most, 'argument')}"
@@ -86,17 +96,17 @@ class Defines(PlacedEvidence):
 
 
 def _definitions(name: str, place: str, sources: SourceFiles) -> list[Defined]:
-    last = last_word(name)
+    last, word = last_part(name), last_word(name)
     if place and sources.has(place):
         outline = sources.outline(place)
         files = [place]
         if outline.is_broken or (
-            last in outline.flawed_words and not any(defined_in(sources, last, files))
+            word in outline.flawed_words and not any(defined_in(sources, last, files))
         ):
             raise UnreadableError(f"{place}:{outline.flaws[0][0]} does not parse")
     else:
         kind = is_side_code if is_sideline(f"{place}/") else is_main_code
-        files = [it for it in sources.mentioning([last], kind) if is_under(it, place or ROOT)]
+        files = [it for it in sources.mentioning([word], kind) if is_under(it, place or ROOT)]
     found = list(defined_in(sources, last, files))
     own = [it for it in found if is_called(it.definition, name)]
     return own or [it for it in found if is_inherited(it, name, sources)]
@@ -104,6 +114,7 @@ def _definitions(name: str, place: str, sources: SourceFiles) -> list[Defined]:
 
 def _not_there(wanted: Signature, sources: SourceFiles) -> Outcome:
     place, name = wanted.place, wanted.name
+    require_grammars(sources, name, place or ROOT)
     detail, finding = (
         f"{place or 'the code'} does not define {name}",
         Finding(place or ROOT, expected=name),
