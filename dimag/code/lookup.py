@@ -28,7 +28,8 @@ _SHAPES = {
     ),
     "csharp": (
         r"(?:.*[{;}\]])?(?!\s*(?:return|await|throw|var) )[\w\s@<>\[\],.?*~]*(?<![.<])"
-        r"|.*\b(?:record|namespace|enum|const) .*|\s*(?:[\w<>\[\],.?]+ +)+[\w<>,]+\.|.*\)\?? +",
+        r"|.*\b(?:record|namespace|enum|const) .*|\s*(?:[\w<>\[\],.?]+ +)+[\w<>,]+\."
+        r"|.*\)\?? +|.*=.*, *",
         r"(?! *[.>])",
     ),
     "kotlin": (

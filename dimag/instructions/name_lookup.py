@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dimag.code import words
 from dimag.code.lookup import Defined, defined_in, is_main_code, is_side_code
+from dimag.code.names import last_word
 from dimag.code.source_files import PathTest, SourceFiles
 from dimag.evidence.context import CheckContext
 from dimag.instructions.mentions import Marking, Mention
@@ -16,13 +17,17 @@ from dimag.instructions.setting import Setting
 from dimag.model.file_roles import is_sideline
 from dimag.model.paths import is_under
 
+_JOINT = r"\.|::|#|\\|->"
 _WRITTEN = re.compile(
     r"(?:(?:async|await|new|class|def|func|fn|struct|trait|type|interface|enum) )*"
-    r"(?P<sign>[@*&.]?)(?P<name>[A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]*)*)"
+    rf"(?P<sign>[@*&.\\]?)(?P<name>[A-Za-z_$][\w$]*(?:(?:{_JOINT})[A-Za-z_$][\w$]*)*)"
+    r"(?P<mark>[?=](?=$|\())?"
     r"(?:<.*>|\[.*\])?(?P<call>!|!?\(.*\)(?: ?(?:->|:)? ?[\w*\[(].*)?)?;?"
 )
 COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]|^_[a-z]{4}")
-_FILE_NAME = re.compile(r".*\.(?:py|[cm]?[jt]sx?|go|rs|md|json|ya?ml|toml|txt|lock|sh|html|css)")
+_FILE_NAME = re.compile(
+    r".*\.(?:py|[cm]?[jt]sx?|go|rs|rb|php|kts?|cs|md|json|ya?ml|toml|txt|lock|sh|html|css)"
+)
 # Some file defines each of these, but a rule that names one means the language's.
 _STANDARD = frozenset(dir(builtins)).union(
     "Any Array Box Clone Date Debug Default Display Err Error From List Map Object Ok Option "
@@ -34,7 +39,7 @@ _STANDARD_OWNERS = frozenset(
     "window".split()
 )
 _TEST_FILE = re.compile(r"(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+$")
-_RECEIVERS = ("self", "this", "cls", "Self", "crate", "super")
+_RECEIVERS = ("self", "this", "$this", "cls", "Self", "crate", "super")
 _MAX_NAMESAKES, _MAX_DEFINITIONS = 4, 6
 
 
@@ -61,9 +66,15 @@ def name_in(mention: Mention) -> Name | None:
     written = _WRITTEN.fullmatch(mention.text)
     if not written or _FILE_NAME.fullmatch(mention.text):
         return None
-    *qualifiers, last = re.split(r"\.|::|#", written["name"])
-    is_called = bool(written["call"]) or written["sign"] == "@"
-    is_member = written["sign"] == "." or qualifiers[-1:] in (["self"], ["this"])
+    *qualifiers, last = re.split(_JOINT, written["name"])
+    if written["mark"] == "=" and "#" not in written["name"]:
+        return None  # `PORT=` is the start of a setting, where `Order#total=` is Ruby's setter.
+    last += written["mark"] or ""
+    # `order.save!` is Ruby's method, and `log::warn!` is Rust's macro.
+    if (written["call"] or "").startswith("!") and re.search(r"[.#]\w+$", written["name"]):
+        last += "!"
+    is_called = bool(written["call"] or written["mark"]) or written["sign"] == "@"
+    is_member = written["sign"] == "." or qualifiers[-1:] in (["self"], ["this"], ["$this"])
     name = Name(tuple(it for it in qualifiers if it not in _RECEIVERS), last, is_called, is_member)
     if (written["sign"] == "." and not is_called) or re.fullmatch(r"__\w+__|.", written["name"]):
         return None
@@ -83,7 +94,8 @@ def candidates(name: Name, context: CheckContext, near: Sequence[str]) -> list[D
     sources, last = context.sources, name.last
 
     def among(kind: PathTest) -> list[Defined]:
-        files = [it for it in sources.mentioning([last], kind) if not _is_test_local(name, it)]
+        mentioning = sources.mentioning([last_word(last)], kind)
+        files = [it for it in mentioning if not _is_test_local(name, it)]
         files.sort(key=lambda it: ([not is_under(it, place) for place in near], it.count("/")))
         # A lone `max_size` that is no function is an option or a key more often than some field.
         plainly = last.islower() and not (name.qualifiers or name.is_member or name.is_called)
@@ -112,7 +124,9 @@ def candidates_in(name: Name, place: str, context: CheckContext) -> list[Defined
         context.sources,
         is_side_code if is_sideline(f"{place}/") or is_sideline(place) else is_main_code,
     )
-    files = (path for path in sources.mentioning([name.last], kind) if is_under(path, place))
+    files = (
+        path for path in sources.mentioning([last_word(name.last)], kind) if is_under(path, place)
+    )
     fits = (it for it in defined_in(sources, name.last, files) if _is_qualified_by(name, it))
     return list(islice(fits, 1))
 
@@ -163,7 +177,7 @@ def _is_qualified_by(name: Name, found: Defined) -> bool:
 
 
 def _folded(part: str) -> str:
-    return re.sub(r"[_-]", "", part).lower()
+    return re.sub(r"[_$-]", "", part).lower()
 
 
 def _choose(
