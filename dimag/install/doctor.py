@@ -134,9 +134,10 @@ def _ledger(session: Session) -> Iterator[Diagnosis]:
 
 def _extras(session: Session) -> Iterator[Diagnosis]:
     pieces = (piece for memory in session.index.all() for piece in memory.evidence)
+    has_parsers = languages.is_available() and find_spec("ast_grep_py") is not None
     parsed = [piece for piece in pieces if type_named(piece.type).needs_parser(piece)]
     for extra, installed, needed, purpose in (
-        ("code", languages.is_available(), bool(parsed), "SYMBOL and CODE_REF"),
+        ("code", has_parsers, bool(parsed), "evidence about definitions, patterns and imports"),
         ("mcp", find_spec("mcp") is not None, False, "`dim mcp`"),
     ):
         if installed:
