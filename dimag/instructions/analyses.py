@@ -47,7 +47,7 @@ def analyses(
             db.executemany("INSERT OR REPLACE INTO analyses VALUES (?, ?, ?)", rows)
 
     # A checkout that cannot be written to is only slower, so that is not worth a warning.
-    cache = Database(work_tree.repo.own_folder / "lint.sqlite", _SCHEMA, 2, lambda _: None)
+    cache = Database(work_tree.repo.own_folder / "lint.sqlite", _SCHEMA, 3, lambda _: None)
     with closing(cache):
         known, fresh = cache.use(read), dict[str, Analysis]()
         if due := [it for it in sources if ascii(it.path) not in known]:

@@ -20,12 +20,12 @@ from dimag.instructions.detail import Detail, Reference, Topic
 from dimag.instructions.details import details_in, paths
 from dimag.instructions.locating import Locator
 from dimag.instructions.mentions import sentences_of
-from dimag.instructions.past import Past, Written
+from dimag.instructions.past import AsWritten, Past
 from dimag.instructions.reading import Reading
-from dimag.instructions.results import Analysis, Judged, Verdict
+from dimag.instructions.results import Analysis, Judged, Verdict, without_guesses
 from dimag.markdown.cutting import rules_in
 from dimag.markdown.files import Source
-from dimag.model.evidence import Finding, Outcome, Result
+from dimag.model.evidence import Evidence, Finding, Outcome, Result
 from dimag.model.text import only_if
 from dimag.model.values import short
 from dimag.store.database import Database
@@ -52,17 +52,20 @@ class Analyser:
         details: dict[int, list[Judged]] = {at: [] for at in range(len(rules))}
         for at, rule in enumerate(rules):
             today = Reading(rule, source, self._today)
+            # A record's background tells of the code as it was.
+            is_history = source.is_background(rule.headings)
             for sentence in sentences_of(rule):
+                said = []
                 for detail, number in zip(details_in(sentence), numbers, strict=False):
                     if locator.silences(sentence.lines):
                         continue
                     written = partial(past.of, number, detail, sentence.text, today)
-                    judged = self._judge(detail, today, written)
-                    # A record's background tells of the code as it was.
-                    is_history = source.is_background(rule.headings)
+                    anew = partial(past.rewritten, detail, sentence, today)
+                    judged = self._judge(detail, today, written, anew)
                     if judged and (judged.verdict is Verdict.HOLDS or not is_history):
-                        spots = locator.spots(detail.text, sentence.lines)
-                        details[at] += [judged._replace(spots=[*spots])] if spots else []
+                        spots = locator.spots(detail.text, sentence, detail.at)
+                        said += [judged._replace(spots=[*spots])] if spots else []
+                details[at] += without_guesses(said)
         past.keep()
         self._blame(details)
         statements = sum(not rule.is_minor or bool(details[at]) for at, rule in enumerate(rules))
@@ -77,7 +80,11 @@ class Analyser:
         return Analysis(statements, found, self._undated, len(names), on_disk)
 
     def _judge(
-        self, detail: Detail, today: Reading, written: Callable[[], Written]
+        self,
+        detail: Detail,
+        today: Reading,
+        written: Callable[[], AsWritten],
+        rewritten: Callable[[Evidence], AsWritten | None] | None = None,
     ) -> Judged | None:
         now = detail.borne_out(today)
         if now and now.is_certain:
@@ -99,6 +106,8 @@ class Analyser:
             outcome = registry.check(then.evidence, self._today)
             if outcome.result is not Result.FAIL:
                 return _judged(Verdict.HOLDS, detail, now if now and outcome.moved else then)
+            if rewritten and (anew := rewritten(then.evidence)):
+                return self._judge(detail, today, lambda: anew)
             stale = self._stale(detail, then, outcome, today)
             is_output = (
                 then.topic is Topic.PATH
@@ -165,12 +174,16 @@ def _message(judged: Judged, drift: _Drift, commit: Commit | None) -> str:
         return f"{text} was deleted in {who}" if who else f"{text} is gone"
     is_named = judged.topic is Topic.VALUE and judged.name
     subject = f"{judged.name.rpartition('.')[2]} = {text}" if is_named else text
+    if judged.topic is Topic.VERSION and judged.name:
+        subject = f"{judged.name} {text}"
     if judged.topic is Topic.FEATURE:
         return f"no source file is named for {text}" + only_if(who, f", since {who}")
     if judged.topic in (Topic.VERSION, Topic.VALUE) and finding.found and not _is_a_move(finding):
         said = f"has said {finding.found} since {who}" if who else f"now says {finding.found}"
         return f"{subject}: {finding.path} {said}"
     detail = drift.outcome.detail
+    if is_named and judged.evidence and not finding.found and "\\b" in judged.evidence.payload:
+        detail = f"{judged.path} no longer says so"  # A pattern tells the reader nothing.
     if judged.evidence and (name := judged.evidence.anchor.get("said")) and not finding.found:
         detail = f"the code does not define {name}"  # Where it first was is no news.
     if not detail.startswith(text) and not detail.endswith(f" {text}"):

@@ -1,7 +1,7 @@
 """When a detail was written: the first commit of the unbroken line of versions that have it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -18,6 +18,7 @@ _BLOCK_START = re.compile(r"\n(?=[ \t>]*(?:\n|[-*+|#] |\d+[.)] ))")
 _MARKUP = re.compile(r"[`*\\]|(?<!\w)_+(?=[^\W_])|(?<=[^\W_])_+(?!\w)|^[ \t]*>", re.M)
 _MAX_HOPS, _MAX_OTHER_FILES = 8, 20
 _MOST = 0.6
+_STEM = re.compile(r"[\u2e80-\ud7af]{2}|\b(?!(?:the|and|for|are|our)\b)[^\W\d_]{3,4}")
 
 
 class Baseline(NamedTuple):
@@ -59,6 +60,12 @@ class Wording:
         most = len(words) * _MOST
         return any(len(words.intersection(_words_in(it))) >= most for it in self._blocks)
 
+    def stems_beside(self, key: Sequence[str]) -> list[frozenset[str]]:
+        """How the other words start, in each block that has all of these."""
+        patterns, own = [_whole_word(part) for part in key], _stems_in(" ".join(key))
+        having = (block for block in self._blocks if all(it.search(block) for it in patterns))
+        return [_stems_in(block) - own for block in having]
+
 
 # The versions of a file share most of their blocks.
 @lru_cache(maxsize=4096)
@@ -71,10 +78,15 @@ def _words_in(block: str) -> list[str]:
     return re.findall(r"(?<![\w-])\w+", block, re.ASCII)
 
 
+@lru_cache(maxsize=4096)
+def _stems_in(text: str) -> frozenset[str]:
+    return frozenset(_STEM.findall(flattened(text).lower()))
+
+
 @cache
 def _whole_word(part: str) -> re.Pattern[str]:
     text = re.escape(flattened(part))
-    after = "[0-9]" if part[-1:].isdigit() else "[A-Za-z0-9_]"  # As in 30s.
+    after = "[0-9]" if part[-1:].isdigit() else r"[A-Za-z_]|\d(?!\.\d)"  # As in 30s and go1.23.
     before = "0-9" if part[:1].isdigit() else "A-Za-z0-9_-"  # As in v2.5 and python3.12.
     return re.compile(rf"{text}(?<![{before}]{text})(?<!\d\.{text})(?!{after}|\.\d)")
 
@@ -92,7 +104,23 @@ class Baselines:
     def of(self, key: Sequence[str], path: str) -> Baseline | None:
         """None if it is not committed yet."""
         head = self._repo.head
-        return self._first(key, path, head) if head else None
+        return self._first(lambda it: it.has(key), path, head) if head else None
+
+    def of_wording(
+        self, key: Sequence[str], sentence: str, path: str, now: Wording
+    ) -> Baseline | None:
+        """As `of`, but only as far back as it stood among much the same words."""
+        # The sentence of a table's row has the titles too, which its line does not.
+        stems = _stems_in(sentence) & frozenset[str]().union(*now.stems_beside(key))
+        if not (stems and self._repo.head):
+            return self.of(key, path)
+
+        @cache
+        def is_alike(then: Wording) -> bool:
+            blocks = then.stems_beside(key)
+            return any(2 * len(stems & it) > min(len(stems), len(it)) for it in blocks)
+
+        return self._first(is_alike, path, self._repo.head)
 
     def latest(self, path: str) -> Baseline | None:
         """The commit that last changed a file."""
@@ -119,26 +147,28 @@ class Baselines:
             self._losses[commit] = self._lost_in(commit)
         losses = self._losses[commit]
         having = (it for it in losses if it.lines.has(key) and it.lines.resembles(sentence))
-        return next((self._first(key, it.path, it.before) for it in having), None)
+        firsts = (self._first(lambda then: then.has(key), it.path, it.before) for it in having)
+        return next(firsts, None)
 
     def _versions_of(self, path: str, tip: Oid) -> dict[Oid, FileVersion]:
         if (tip, path) not in self._versions:
             self._versions[tip, path] = file_history.versions(self._repo, tip, path)
         return self._versions[tip, path]
 
-    def _first(self, key: Sequence[str], path: str, tip: Oid) -> Baseline | None:
+    def _first(self, has_it: Callable[[Wording], bool], path: str, tip: Oid) -> Baseline | None:
         versions, first = self._versions_of(path, tip), None
         candidates = list(versions)[:1]
         while version := next(
-            (it for it in map(versions.get, candidates) if it and self._has(it.blob, key)), None
+            (it for it in map(versions.get, candidates) if it and has_it(self._wording(it.blob))),
+            None,
         ):
             first, candidates = Baseline(version.commit, path), version.earlier
         return first
 
-    def _has(self, blob: Oid | None, key: Sequence[str]) -> bool:
+    def _wording(self, blob: Oid | None) -> Wording:
         if blob not in self._wordings:
             self._wordings[blob] = Wording(self._text(blob))
-        return self._wordings[blob].has(key)
+        return self._wordings[blob]
 
     def _text(self, blob: Oid | None) -> str:
         with suppress(UnreadableError, FormatError):

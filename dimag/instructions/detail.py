@@ -57,9 +57,11 @@ class Detail(ABC):
     may_be_output = False
     """Its sentence is about making things."""
 
-    def __init__(self, text: str, *with_it: str) -> None:
+    def __init__(self, text: str, *with_it: str, at: int | None = None) -> None:
         self.text = text
         """As it is written."""
+        self.at = at
+        """Its offset in the sentence. None if it means the same wherever the sentence has it."""
         self.key = (text, *with_it)
         """The words that were written together, by which it is dated."""
 

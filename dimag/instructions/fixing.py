@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from dimag import disk
 from dimag.instructions.lint import LintFinding, LintReport
+from dimag.instructions.replacing import replacement
 from dimag.markdown.files import Source
 from dimag.model.decoding import decode, text_of
 from dimag.model.errors import DimError
@@ -14,7 +15,6 @@ from dimag.session import Session
 from dimag.store.refs import MEMORIES
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_HARMLESS = re.compile(r"[^`<>|\r\n\0-\x1f]+")
 
 
 def fix(report: LintReport, sources: Sequence[Source], *, write: bool) -> LintReport:
@@ -57,13 +57,10 @@ def _rewritten(
 ) -> tuple[str, list[LintFinding]]:
     lines, done = _LINE.findall(text), list[LintFinding]()
     for finding in reversed(findings):
-        old, new = _differing(finding.text, finding.fix or "")
-        at = finding.written.rfind(old)
-        if (
-            at < 0
-            or not _HARMLESS.fullmatch(new)
-            or new.encode(encoding, "ignore").decode(encoding) != new
-        ):
+        if not (change := replacement(finding.text, finding.fix, finding.written)):
+            continue
+        at, old, new = change
+        if new.encode(encoding, "ignore").decode(encoding) != new:
             continue
         # The words may have been wrapped, so the part to change can be on a later line.
         breaks, start = finding.written.count("\n", 0, at), finding.written.rfind("\n", 0, at) + 1
@@ -74,12 +71,3 @@ def _rewritten(
             lines[number] = line[:column] + new + line[column + len(old) :]
             done.insert(0, finding)
     return "".join(lines), done
-
-
-def _differing(old: str, new: str) -> tuple[str, str]:
-    """The words that differ, so that markup between the others stays."""
-    olds, news = old.split(" "), new.split(" ")
-    if len(olds) != len(news) or len(olds) == 1:
-        return old, new
-    changed = [pair for pair in zip(olds, news, strict=True) if pair[0] != pair[1]]
-    return changed[0] if len(changed) == 1 else (old, new)

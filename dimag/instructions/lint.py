@@ -7,6 +7,7 @@ from dimag.code.languages import language_of
 from dimag.evidence.context import CheckContext
 from dimag.git.worktree import UnstagedSnapshot
 from dimag.instructions.analyses import FileProgress, analyses
+from dimag.instructions.replacing import replacement
 from dimag.instructions.results import Analysis, Verdict, lacking_a_parser, once_each
 from dimag.markdown.files import Source
 from dimag.model.errors import DimError
@@ -94,7 +95,7 @@ def lint(
             [it for it in wrong if not branch or branch.caused(it)]
         ):
             told = (it.verdict, it.topic, it.text, it.message, it.commit)
-            fix = it.fix if written else None
+            fix = it.fix if replacement(it.text, it.fix, written) else None
             findings.append(LintFinding(source.path, line, column, *told, fix, written))
     if MEMORIES in session.repo.refs:
         from dimag.instructions.stored import stale_memories

@@ -27,6 +27,10 @@ _UNMARKED_NAME = re.compile(
 )
 _UNMARKED_TOKEN = re.compile(r"(?<![\w/-])(?:--[a-z][a-z0-9-]+|@[a-z][\w-]*/[\w.-]*\w)(?![\w/])")
 _IMPORTED = re.compile(r"(?m)^\s*(?:from|import) +([a-z_]\w*(?:\.[a-z_]\w*)+)")
+_MODULE = re.compile(
+    r"\b(?:(?:python[\d.]*|uv run) -m|[gu]+[nv]icorn(?: \S+)*?|hypercorn|daphne|celery -A|--app)"
+    r" ([a-z_]\w*(?:\.[a-z_]\w*)+)(?=:\w| |$)"
+)
 _KEY = re.compile(r"""(?m)^[ \t-]*["']?([a-z][a-z0-9]*(?:_[a-z0-9]+)+)["']?:(?: |$)""")
 _VARIABLE = re.compile(r"(?<![\w/.-])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?==)")
 _STRING_OR_COMMENT = re.compile(r"\"[^\"\n]*\"|'[^'\n]*'|(?:#|//) .*")
@@ -93,6 +97,7 @@ class Sentence:
         """The command or the entry of a tree that this is a remark on."""
         self.form = part.form
         self.lines: Lines = part.lines
+        self.cells = part.cells
         self._folder = part.folder
         self._is_banned = is_banned
         self.is_prose = part.form is Form.PROSE
@@ -126,6 +131,17 @@ class Sentence:
                 for it in pattern.finditer(self.bare)
             ]
         return sorted((it for it in found if self.counts(it.at)), key=lambda it: it.at)
+
+    def has_span(self, mention: Mention) -> bool:
+        return mention in self._span_set
+
+    @cached_property
+    def _span_set(self) -> frozenset[Mention]:
+        return frozenset(self.spans)
+
+    @cached_property
+    def programs(self) -> frozenset[str]:
+        return frozenset(it.words[0] for it in self.commands)
 
     @cached_property
     def commands(self) -> list[Typed]:
@@ -198,6 +214,8 @@ def _words(text: str) -> list[Mention]:
 
 def _operands(command: Typed) -> Iterator[Mention]:
     program = command.words[0]
+    for module in _MODULE.findall(" ".join(command.words)):
+        yield Mention(module, Marking.SPAN, "", True, command.at, is_quoted=False)
     for word in command.words:
         if " " not in word:
             marking = Marking.PLACE if program == "cd" and word != "cd" else Marking.OPERAND

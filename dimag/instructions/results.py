@@ -1,5 +1,6 @@
 """What became of a file's details, as data that can be kept between runs."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
@@ -7,6 +8,9 @@ from typing import NamedTuple
 from dimag.model.evidence import Evidence
 from dimag.model.text import count
 from dimag.model.values import Json, Oid
+
+_BY_CHANCE = 2
+"""Two numbers of so few digits are often the same, and about different things."""
 
 
 class Verdict(StrEnum):
@@ -66,27 +70,37 @@ class Analysis(NamedTuple):
         return cls(**row | {"details": details})
 
 
+def without_guesses(said: Sequence[Judged]) -> list[Judged]:
+    """Where a sentence has a small number twice, and either may be one setting, none is fixed."""
+    places = defaultdict(set)
+    for it in said:
+        if it.fix and it.evidence and it.topic == "value" and len(it.text) <= _BY_CHANCE:
+            places[it.evidence.payload].update(it.spots)
+    unsure = {payload for payload, spots in places.items() if len(spots) > 1}
+    return [
+        it._replace(fix=None) if it.evidence and it.evidence.payload in unsure else it
+        for it in said
+    ]
+
+
 def once_each(wrong: Sequence[Judged]) -> Iterator[tuple[Judged, tuple[int, int, str]]]:
     """One finding for the same words, and none for what only follows from another on its line."""
-    taken: list[tuple[int, range]] = []
+    taken: set[tuple[int, int]] = set()
     gone = {(line, it.evidence.payload) for it in wrong if it.evidence for line, *_ in it.spots}
-    for it in sorted(wrong, key=lambda it: it.verdict is not Verdict.STALE):
+    for it in sorted(wrong, key=lambda it: (it.verdict is not Verdict.STALE, not it.fix)):
         for line, column, written in it.spots:
-            span = range(column, column + max(len(written), 1))
-            is_said = any((line, ground) in gone for ground in _grounds(it)) or any(
-                line == at and (column in other or other.start in span) for at, other in taken
-            )
-            if not is_said:
-                taken.append((line, span))
+            span = {(line, column + n) for n in range(max(len(written), 1))}
+            if taken.isdisjoint(span) and not any((line, on) in gone for on in _grounds(it)):
+                taken |= span
                 yield it, (line, column, written)
 
 
 def _grounds(judged: Judged) -> list[str]:
-    """The paths that a detail is placed in, or the task that it is a step of."""
+    """The paths that a detail is placed in, or the task or package that it tells more of."""
     if not (piece := judged.evidence):
         return []
-    grounds = [*piece.traits.reads(piece.payload), piece.payload.rpartition(" ~ ")[0]]
-    return [it for it in grounds if it != piece.payload]
+    whole = piece.payload.rpartition(" " if judged.topic == "version" else " ~ ")[0]
+    return [it for it in (*piece.traits.reads(piece.payload), whole) if it != piece.payload]
 
 
 def evidence_row(piece: Evidence) -> Json:

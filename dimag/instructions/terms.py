@@ -35,6 +35,12 @@ _CUE = re.compile(r"(?i)(?:\b(?:us(?:es?|ing)|with|via|requires?|needs?|on|by|th
 _LIST_BEFORE = re.compile(r"(?:[,、]|\band|\bor|&) ?$")
 _LIST_AFTER = re.compile(r" ?(?:[,、)\uff09+/·]|and\b|or\b|$|[.;]$|\(|for\b|[^\x00-\x7f])")
 _LABEL_END = re.compile(r" ?(?:[:\uff1a(,]|[-\u2013—] |$|for\b|is used|v?\d|[^\x00-\x7f])")
+_PACKAGE_NOUN = re.compile(r" (?:library|package|crate|gem|framework|toolkit|ORM|SDK)\b")
+_ROLE = re.compile(
+    r" (?:server|app|API|backend|frontend|client|router|middleware|tests?|components?|models?"
+    r"|schemas?|migrations?|templates?|handles|manages|provides|powers|validates|formats)\b"
+)
+_LOOK_BACK = 20
 
 
 class Term(NamedTuple):
@@ -42,6 +48,9 @@ class Term(NamedTuple):
     at: int
     is_listed: bool
     """It is an item of a list, or the label that a line starts with."""
+    is_only_listed: bool = False
+    """Nothing but a comma or an "and" sets it apart from ordinary words."""
+    is_called_a_package: bool = False
 
 
 @lru_cache(maxsize=1)
@@ -49,13 +58,19 @@ def terms_in(sentence: Sentence) -> list[Term]:
     found, text = [], sentence.bare
     words = [it for it in _TERM.finditer(text) if sentence.affirms(it.start())]
     for word, following in zip(words, [*words[1:], None], strict=False):
-        before, end = text[: word.start()], word.end()
-        is_listed = _is_listed(text, word.start(), end)
-        is_capital = word[0][0].isupper() and bool(before.strip())
+        start, end = word.span()
+        before = text[max(start - _LOOK_BACK, 0) : start]
+        is_listed = _is_listed(text, start, end)
+        is_capital = word[0][0].isupper() and bool(before.strip() or _ROLE.match(text, end))
         is_odd = bool(re.search(r".[A-Z0-9.-]", word[0]))
         is_cued = bool(_LEADS_TO_A_TOOL.search(before)) or text.startswith("-", end)
-        if is_listed or is_capital or is_odd or is_cued:
-            found.append(Term(word[0], word.start(), is_listed))
+        is_package = bool(_PACKAGE_NOUN.match(text, end)) or (
+            is_capital and is_listed and bool(_CUE.search(before))
+        )
+        stands_out = is_capital or is_odd or is_cued or is_package
+        if is_listed or stands_out:
+            is_only_listed = not stands_out and bool(_LIST_BEFORE.search(before))
+            found.append(Term(word[0], start, is_listed, is_only_listed, is_package))
         if (
             following
             and text[end : following.start()] == " "
@@ -67,7 +82,7 @@ def terms_in(sentence: Sentence) -> list[Term]:
 
 
 def _is_listed(text: str, start: int, end: int) -> bool:
-    before = text[:start]
+    before = text[max(start - _LOOK_BACK, 0) : start]
     if not before.strip() and _LABEL_END.match(text, end):
         return True
     is_item = _LIST_BEFORE.search(before) or _CUE.search(before) or not before[-1:].isascii()

@@ -6,10 +6,19 @@ from functools import lru_cache
 _ABSENCE = re.compile(
     r"\b(?:removed|deleted|dropped|retired|renamed|moved|replaced|superseded|gone|formerly"
     r"|previously|no longer|used to (?:be|live|have)|there(?: is| are|'s) no|not exist|n't exist"
-    r"|deprecated|obsolete|(?:migrat|switch)(?:ed|ing) (?:away )?from"
+    r"|deprecated|obsolete|(?:migrat|switch|mov)(?:ed|ing) (?:away )?(?:from|off)"
     r"|(?:not|never|n't) (?:re-?(?:add|create|introduce)|create|add|commit|restore) (?:an? )?`)",
     re.I,
 )
+_BEFORE_A_NOUN = re.compile(
+    r" (?!(?:in|into|to|from|by|with|at|on|as|of|for|and|or|but|since|after|during|last|long|here"
+    r"|there|now|under|out|over|away|because|when|upstream|yesterday|\w+ly)\b)[a-z]+\b"
+    r"(?<!alias)(?<!shim)(?<!wrapper)"
+)
+_AUXILIARY = re.compile(
+    r"(?i)(?:\b(?:is|are|was|were|be|been|being|gets?|got|now|an?|\w+ly|and)|[^\w\s]) ?$"
+)
+_OF_A_NOUN = re.compile(r"\w{3}s that (?:is|are|was|were|ha(?:s|ve) been|gets?) $")
 _DESCRIBED = re.compile(r"(?P<subject>[^:\u2013—]{1,120}?)(?::| [-\u2013—]) (?:\S+ ){2}")
 _OF_THE_SUBJECT = re.compile(
     r"(?i)(?:[(;,]|\bit|\bbut) ?(?:(?:now|since|is|was|has been) )*"
@@ -22,7 +31,8 @@ _DESTINATION = re.compile(
     r"\b(?:to|into|by|with|now|(?<!no longer )use|see|in|under|from now on) $", re.I
 )
 _PLANNED = re.compile(
-    r"\b(?:planned|plans? to|not yet|yet to be|in (?:the )?future|coming soon|eventually|(?-i:TODO)"
+    r"\b(?:planned|plans? to|not yet|yet to be|in (?:the )?future|coming soon|eventually"
+    r"|(?-i:^TODO|TODO(?! [a-z]{3})(?<!the TODO))"
     r"|(?:will|to) be (?:added|created|written|implemented|introduced|generated)|will (?:live|hold)"
     r"|we(?: will|'ll) (?:add|create|introduce|move)|hypothetical)\b",
     re.I,
@@ -36,32 +46,51 @@ _EXAMPLE = re.compile(
 _IS_AN_EXAMPLE = re.compile(
     r"(?i)\b(?:is|are) (?:just |only |merely )?(?:an? )?(?:examples?|placeholders?)\W*$"
 )
+_OMITTING = r"(?:ever )?(?:skip|forget|omit|bypass|neglect|hesitate|miss)"
 _NEGATION = re.compile(
-    r"\b(?:never|not|no|avoid\w*|without|instead of|rather than|over|nor|banned"
-    r"|forbid\w*|unlike)\b|n['\u2019]t\b|❌",
+    r"(?:\b(?:never|not(?! only| just)|no|avoid\w*|without|instead of|rather than|nor|banned"
+    rf"|forbid\w*|unlike)\b|n['\u2019]t\b|❌)(?! {_OMITTING})|\b(?P<over>over)\b",
     re.I,
 )
+_PREFERENCE = re.compile(r"(?i)\b(?:prefer\w*|favou?r\w*|cho+se\w*|pick\w*|us(?:e[sd]?|ing))\b")
 _TURN = re.compile(
-    r"[;→—]| - |\b(?:but|use|prefer)\b(?<!n['\u2019]t use)(?<!not use)(?<!never use)", re.I
+    r"[;→—]| - |\b(?:but|use|prefer)\b(?<!n['\u2019]t use)(?<!not use)(?<!never use)"
+    # "Do not commit without running it" asks for it.
+    r"|\b(?:without|unless|until|before|except|because|other than)\b"
+    # A clause of its own, unlike the next item of a list.
+    r"|[,:] (?:and )?(?:(?:so|then|instead|always|just|only|which|since|we|it|they|you)\b"
+    r"|(?:run|call|see|edit|update|change|check|try|go|import|add|put|keep|write|re[a-z]{3,})"
+    r" (?=`|(?:it|them|the|with|via|through)\b)|(?:as )?[a-z]+ed (?:by|with|via|in)\b)",
+    re.I,
 )
+_IS_UNWANTED = re.compile(
+    r"(?i)`*[\w.-]* (?:is|are) (?:now )?(?:banned|forbidden|prohibited|not (?:used|allowed))\W*$"
+)
+_CONDITION = re.compile(r"(?i)\b(?:if|when(?:ever)?|unless|once|after|before|until)\b[^,;:]*")
 _CREATION = re.compile(
     r"(?i)\b(?:creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|add(?:ing)?|writ(?:es?|ten|ing)|sav(?:e[sd]?|ing)"
     r"|outputs?|produc(?:e[sd]?|ing)|cop(?:y|ies|ied)|buil[dt]s?|lands?|optional(?:ly)?|if|new)\b"
 )
 _ASIDE_TITLE = re.compile(
-    r"(?i)\b(?:removed|deleted|deprecated|obsolete|retired|no longer|planned|roadmap|future"
+    r"(?i)\b(?<!ing )(?<!soft[ -])(?:removed|deleted|deprecated|obsolete|retired)\b(?![/`-])"
+    r"|\b(?:no longer|planned|roadmap|future"
     r"|upcoming|proposed|changelog|release notes|examples?|samples?|not yet)\b(?![/`-])"
     r"|^(?:to[ -]?do|ideas|history|before|old)\W*$"
     r"|\be\.g\.?$|\b(?:for instance|such as)$"
 )
 _KEPT_EXAMPLES = re.compile(
     r"(?i)\b(?:examples?|samples?)(?= \(`| (?:\w+ ){0,2}(?:in|under|at) `| (?:folder|directory))"
+    r"|\bsample(?= (?:data\w*|apps?|fixtures?|rates?|sizes?)\b)"
 )
 """Those that the repository has, as in "Runnable examples are in `examples/`"."""
 _EXAMPLES = re.compile(r"(?i)\b(?:examples?|samples?)\b")
 _BANNING_TITLE = re.compile(
-    r"(?i)\b(?:avoid|never|don['\u2019]?ts?|do not|banned|anti-?patterns?|bad|wrong)\b"
+    r"(?i)\b(?:avoid(?<!how to avoid)|never|don['\u2019]?ts?|do not|banned|anti-?patterns?)\b"
+    rf"(?! {_OMITTING})|(?:^\W*|\()(?:the )?(?:bad|wrong)\b|\b(?:is|are) (?:bad|wrong)\W*$"
 )
+_ALSO_ASKS = re.compile(r"(?i)\bdo['\u2019]?s?\W+(?:(?:and|vs)\W+)?don|\b(?:without|unless)\b")
+_REACH = 400
+"""How far back a word can bear on another, in a sentence that has no end."""
 
 
 def is_aside(sentence: str, at: int) -> bool:
@@ -82,8 +111,14 @@ def _search(pattern: re.Pattern[str], sentence: str) -> re.Match[str] | None:
     return pattern.search(sentence)
 
 
+@lru_cache(maxsize=32)
+def _all(pattern: re.Pattern[str], sentence: str) -> list[re.Match[str]]:
+    return list(pattern.finditer(sentence))
+
+
 def _is_called_gone(sentence: str, at: int) -> bool:
-    if not (said := _search(_ABSENCE, sentence)) or _is_closed(sentence, said.start(), at):
+    words = (it for it in _all(_ABSENCE, sentence) if not _is_of_something_else(it, at))
+    if not (said := next(words, None)):
         return False
     # In "`trash`: lists the notes that were deleted", it is the notes that are.
     if (label := _DESCRIBED.match(sentence)) and at < label.end(
@@ -91,14 +126,50 @@ def _is_called_gone(sentence: str, at: int) -> bool:
     ) < label.end() <= said.start():
         return _OF_THE_SUBJECT.search(sentence, label.end("subject")) is not None
     # In "`a` moved to `b`", only the first is gone.
-    return not (said.end() <= at and _DESTINATION.search(sentence[:at]))
+    return not (said.end() <= at and _DESTINATION.search(sentence, max(at - _REACH, 0), at))
+
+
+def _is_of_something_else(word: re.Match[str], at: int) -> bool:
+    """As in "`x` tracks deleted rows" and "When a column is renamed, update `x`"."""
+    sentence, start = word.string, word.start()
+    if _is_closed(sentence, start, at) or _is_in_a_condition(sentence, start, at):
+        return True
+    if at > start or not word[0].endswith("ed"):
+        return False
+    lead = sentence[max(start - _REACH, at) : start]
+    is_adjective = _BEFORE_A_NOUN.match(sentence, word.end()) and not _AUXILIARY.search(lead)
+    return bool(is_adjective or _OF_A_NOUN.search(lead))
+
+
+def _is_in_a_condition(sentence: str, word: int, at: int) -> bool:
+    """Whether the word is in a clause such as "if tests fail", and the offset is outside it."""
+    clauses = (range(*it.span()) for it in _all(_CONDITION, sentence))
+    return any(word in it and at not in it for it in clauses)
 
 
 def is_negated(sentence: str, at: int) -> bool:
     """Whether it is named as something to keep away from, so that its absence is no news."""
-    return _search(_NEGATION, sentence) is not None and any(
-        not _TURN.search(sentence, word.end(), at) and not _is_closed(sentence, word.start(), at)
-        for word in _NEGATION.finditer(sentence, 0, at)
+    if _IS_UNWANTED.match(sentence, at):
+        return True
+    words = (it for it in _all(_NEGATION, sentence) if at - _REACH < it.end() <= at)
+    return any(_reaches(word, at) for word in words if not _is_idle(word))
+
+
+def _is_idle(word: re.Match[str]) -> bool:
+    """The "over" of "JSON over HTTP", and a "without" that undoes an earlier negation."""
+    sentence, start = word.string, word.start()
+    if word["over"]:
+        return not _PREFERENCE.search(sentence, 0, start)
+    earlier = (it for it in _all(_NEGATION, sentence) if it.end() <= start and not it["over"])
+    return word[0].lower() == "without" and any(_reaches(it, start) for it in earlier)
+
+
+def _reaches(word: re.Match[str], at: int) -> bool:
+    sentence, start = word.string, word.start()
+    turn = _TURN.search(sentence, word.end(), at + 1)
+    is_over = turn is not None and turn.end() <= at
+    return not (
+        is_over or _is_closed(sentence, start, at) or _is_in_a_condition(sentence, start, at)
     )
 
 
@@ -118,7 +189,7 @@ def sets_aside(title: str, *, but_examples: bool = False) -> bool:
 
 
 def bans(title: str) -> bool:
-    return _BANNING_TITLE.search(title) is not None
+    return bool(_BANNING_TITLE.search(title)) and not _ALSO_ASKS.search(title)
 
 
 def _is_closed(sentence: str, word: int, at: int) -> bool:

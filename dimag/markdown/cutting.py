@@ -9,7 +9,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from dimag.markdown import fences, kinds, preamble, prose, samples, trees
 from dimag.markdown.fences import Content
 from dimag.markdown.files import Source
-from dimag.markdown.rule import Form, Lines, Part, Rule
+from dimag.markdown.rule import Cell, Form, Lines, Part, Rule
 from dimag.model.words import words
 
 _SIZE = 300
@@ -185,7 +185,9 @@ class _RuleCutter:
                 f"{title}: {cell}" if named and title else cell for title, cell in pairs
             )
             lines = _lines(row)
-            parts = [Part(": ".join(filter(None, (subject, rest))), Form.PROSE, lines)]
+            whole = ": ".join(filter(None, (subject, rest)))
+            placed = _cells([(titles[0], subject), *pairs], whole)
+            parts = [Part(whole, Form.PROSE, lines, cells=placed)]
             if entry := drawn.get(number):
                 subject = prose.quoted(entry.path)
                 parts = [_place(entry, lines), Part(rest, Form.PROSE, lines)]
@@ -193,6 +195,16 @@ class _RuleCutter:
                 subject = f"{titles[0]}: {subject}"
             text = (" — " if named else ": ").join(filter(None, (subject, rest)))
             self.add(_shortened(text, _SIZE * 2), lines, leads, parts)
+
+
+def _cells(pairs: list[tuple[str, str]], row: str) -> tuple[Cell, ...]:
+    """From the end, since a title comes before its cell and may have the same words."""
+    found, end = [], len(row)
+    for title, text in reversed(pairs):
+        end = row.rfind(text, 0, end)
+        found.append(Cell(title, text, end))
+        end -= len(title) + 2 if title and row.endswith(f"{title}: ", 0, end) else 0
+    return tuple(reversed(found))
 
 
 def _lines(node: Node) -> Lines:

@@ -18,6 +18,13 @@ class Lines(NamedTuple):
     last: int
 
 
+class Cell(NamedTuple):
+    title: str
+    text: str
+    at: int
+    """Its offset in the text of its row."""
+
+
 class Part(NamedTuple):
     """Some of a rule's text, and the lines of the file that it is in."""
 
@@ -26,6 +33,8 @@ class Part(NamedTuple):
     lines: Lines
     folder: str = ""
     """What its paths start from, by a tree's nesting or a `cd`."""
+    cells: tuple[Cell, ...] = ()
+    """If it is a row of a table."""
 
 
 @dataclass

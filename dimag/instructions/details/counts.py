@@ -21,6 +21,13 @@ COUNTED = re.compile(
     r" (?:[A-Za-z-]+ ){0,2}?(?P<noun>[A-Za-z]{2,}s)\b"
 )
 _NO_MEMBERS = ("index.*", "__init__.py", "mod.rs", "*[._]test.*", "*.spec.*", "test_*", "*.md")
+_MEASURES = frozenset(
+    "args arguments attempts bytes characters chars columns days hours levels lines minutes "
+    "parameters params retries seconds spaces times tokens words".split()
+)
+_A_LIMIT = re.compile(
+    r"(?i)\b(?:under|below|within|at most|up to|(?:fewer|less) than|max(?:imum)?(?: of)?) $"
+)
 _ROUGHLY = 0.25
 _BY_CHANCE = 4
 """Some folder has this many files, whatever the sentence is about."""
@@ -35,6 +42,8 @@ def find(sentence: Sentence) -> Iterator[Detail]:
         number = number_of(said["number"])
         if not sentence.affirms(said.start()) or number < 2:
             continue
+        if said["noun"].lower() in _MEASURES or _A_LIMIT.search(sentence.bare, 0, said.start()):
+            continue
         # A rough count is false only when it is far off.
         if said["least"] or said["more"]:
             yield Tally(said, sentence, f">= {number}", range(number, number * 2))
@@ -48,7 +57,7 @@ def find(sentence: Sentence) -> Iterator[Detail]:
 
 class Tally(Detail):
     def __init__(self, said: re.Match[str], sentence: Sentence, test: str, fitting: range) -> None:
-        super().__init__(sentence.text[said.start("number") : said.end()])
+        super().__init__(sentence.text[said.start("number") : said.end()], at=said.start("number"))
         self._number, self._noun = said["number"], said["noun"].lower()
         self._sentence, self._test, self._fitting = sentence, test, fitting
 

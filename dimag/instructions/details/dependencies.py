@@ -1,58 +1,94 @@
 """Dependencies, as prose spells them: MkDocs, BLACK, Day.js, Bubble Tea."""
 
+import posixpath
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from dimag.evidence.context import CheckContext
+from dimag.evidence.placed import placed
 from dimag.instructions.detail import Detail, Reference, Topic
 from dimag.instructions.mentions import Sentence
 from dimag.instructions.reading import Reading
-from dimag.instructions.terms import COMMON, terms_in
+from dimag.instructions.terms import COMMON, Term, terms_in
 from dimag.manifests.dependencies import Declaration, dependencies, short_names
 from dimag.model.evidence import Evidence
+from dimag.model.paths import ROOT, is_under
 
-_ALSO_WORDS = frozenset(
-    "precommit coverage requests next typecheck performance testing "
-    # A project goes on using these when it changes the library that it reaches them with.
-    "anthropic aws azure docker google graphql grpc kafka kubernetes mongodb mysql ollama openai "
-    "postgres postgresql prometheus redis sentry slack sqlite stripe typescript".split()
+_ALSO_WORDS = frozenset("precommit coverage requests next typecheck performance testing".split())
+# A project goes on using these when it changes the library that it reaches them with.
+_SERVICES = frozenset(
+    "anthropic aws azure docker google googlecloud graphql grpc kafka kubernetes mongodb mysql "
+    "ollama openai postgres postgresql prometheus redis sentry slack sqlite stripe "
+    "typescript".split()
 )
+_INSTALLED = re.compile(r"(?:(?:\./)?(?:vendor/bin|node_modules/\.bin|\.?venv/bin)/)?(\w[\w-]+)")
 _MANAGERS = frozenset("npm pnpm yarn bun pip uv poetry pdm pipenv cargo go node python".split())
 _OWN = ("package.json", "Cargo.toml", "pyproject.toml", "go.mod", "pom.xml")
 _OWNED = re.compile(r"(?<![\w./@-])[\w.-]+/[\w./-]*\w(?![\w/])", re.ASCII)
 
 
+class DeclaredPackage(NamedTuple):
+    name: str
+    """As DEPENDS knows it."""
+    declarations: list[Declaration]
+    place: str = ""
+    is_own: bool = True
+    """Otherwise only other parts of the repository declare it."""
+
+    @property
+    def payload(self) -> str:
+        return placed(self.place, self.name)
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(it.path for it in self.declarations))
+
+
 def find(sentence: Sentence) -> Iterator[Detail]:
-    for term in terms_in(sentence):
-        yield Dependency(term.text, is_code=False)
+    terms = terms_in(sentence)
+    yield from (Dependency(term, terms) for term in terms)
     for name in _OWNED.finditer(sentence.bare):
         if sentence.affirms(name.start()):
-            yield Dependency(name[0], is_code=True)
+            yield PackageName(name[0])
     for command in sentence.commands:
-        program = next(iter(command.launched), "")
-        if re.fullmatch(r"\w[\w-]+", program) and sentence.affirms(command.at):
-            yield Dependency(program, is_code=True)
+        program = _INSTALLED.fullmatch(next(iter(command.launched), ""))
+        if program and sentence.affirms(command.at):
+            yield PackageName(program[1])
+    for span in sentence.spans:
+        program = _INSTALLED.fullmatch(span.text)
+        if program and "/" in span.text and sentence.affirms(span.at):
+            yield PackageName(program[1], at=span.at)
 
 
 class Dependency(Detail):
-    def __init__(self, text: str, *, is_code: bool) -> None:
-        super().__init__(text)
-        self._is_code = is_code
+    def __init__(self, term: Term, terms: list[Term]) -> None:
+        super().__init__(term.text, at=term.at)
+        self._term, self._terms = term, terms
 
     def reference(self, reading: Reading) -> Reference | None:
-        return reference(self.text, reading, is_code=self._is_code)
+        term, word = self._term, _folded(self.text)
+        if word in _SERVICES or (word in _ALSO_WORDS and not term.is_called_a_package):
+            return None
+        if not (found := declared(self.text, reading)) or _is_a_part(found.name, reading):
+            return None
+        # npm has a package for each word, so "spacing, color and contrast" needs a second one.
+        others = (it for it in self._terms if it.text != term.text)
+        if term.is_only_listed and not any(declared(it.text, reading) for it in others):
+            return None
+        return reference(self.text, reading)
 
 
-def reference(text: str, reading: Reading, *, is_code: bool) -> Reference | None:
-    if _folded(text) in _MANAGERS or (not is_code and _folded(text) in _ALSO_WORDS):
+class PackageName(Detail):
+    def reference(self, reading: Reading) -> Reference | None:
+        return reference(self.text, reading)
+
+
+def reference(text: str, reading: Reading) -> Reference | None:
+    if _folded(text) in _MANAGERS or not (found := declared(text, reading)):
         return None
-    if not (found := declared(text, reading.context)):
-        return None
-    name, declarations = found
-    if not is_code and _is_a_part(name, reading):
-        return None
-    files = tuple(dict.fromkeys(it.path for it in declarations))
-    return Reference(Topic.DEPENDENCY, Evidence("DEPENDS", name, text), files)
+    piece = Evidence("DEPENDS", found.payload, text)
+    return Reference(Topic.DEPENDENCY, piece, found.files, is_certain=found.is_own)
 
 
 def _is_a_part(name: str, reading: Reading) -> bool:
@@ -61,11 +97,22 @@ def _is_a_part(name: str, reading: Reading) -> bool:
     return any(f"{it}/{file}" in listing.files for it in listing.ending_in(name) for file in _OWN)
 
 
-def declared(text: str, context: CheckContext) -> tuple[str, list[Declaration]] | None:
-    """The name that DEPENDS knows it by, and its declarations."""
+def declared(text: str, reading: Reading) -> DeclaredPackage | None:
+    """In the manifests that the file speaks for, else those above them, else any."""
+    context = reading.context
     known = context.shared("dependencies by spelling", lambda: _by_spelling(context))
     spellings = (_folded(text), _folded(re.sub(r"(?i)\.?js$", "", text)))
-    return next((known[it] for it in spellings if it in known and it not in COMMON), None)
+    found = next((known[it] for it in spellings if it in known and it not in COMMON), None)
+    if not found:
+        return None
+    name, every = found
+    paths = context.shared("manifests", lambda: {it.path for _, of in known.values() for it in of})
+    homes = reading.setting.homes
+    home = next(it for it in homes if any(is_under(path, it) for path in paths))
+    if own := [it for it in every if is_under(it.path, home)]:
+        return DeclaredPackage(name, own, "" if home == ROOT else home)
+    above = [it for it in every if (posixpath.dirname(it.path) or ROOT) in homes]
+    return DeclaredPackage(name, above or every, is_own=bool(above))
 
 
 def _by_spelling(context: CheckContext) -> dict[str, tuple[str, list[Declaration]]]:

@@ -24,16 +24,17 @@ def find(sentence: Sentence) -> Iterator[Detail]:
 
 class Mentioned(Detail):
     def __init__(self, mention: Mention, sentence: Sentence) -> None:
-        super().__init__(mention.text)
+        self._is_span = sentence.has_span(mention)
+        is_placed = self._is_span or mention.marking is Marking.WORD
+        super().__init__(mention.text, at=mention.at if is_placed else None)
         self._mention = mention
         self.may_be_output = mention.is_tentative
-        self._is_span = any(mention is it for it in sentence.spans)
         is_variable = (
             mention.marking is Marking.NAME
             and "_" in self.text.strip("_")
             and (self.text.isupper() or (sentence.is_prose and self.text in sentence.bare))
         )
-        is_output = any(it.words[0] == self.text for it in sentence.commands) and "/" in self.text
+        is_output = "/" in self.text and self.text in sentence.programs
         self._may_be_word = (
             self._is_span or is_variable or is_output or mention.marking is Marking.KEY
         ) and sentence.affirms(mention.at)
@@ -56,14 +57,14 @@ class Mentioned(Detail):
             return definition
         if not self._may_be_word:
             return None
-        found = dependencies.reference(self.text, reading, is_code=True) or words.reference(
-            self.text, reading
-        )
+        found = dependencies.reference(self.text, reading) or words.reference(self.text, reading)
         # A word may be all that is left of a definition or a file.
         is_plain = not (self._name and not self.text.isupper()) and not re.search(
             r"[/.]", self.text
         )
-        return found and found._replace(is_certain=found.topic is Topic.DEPENDENCY or is_plain)
+        return found and found._replace(
+            is_certain=found.is_certain if found.topic is Topic.DEPENDENCY else is_plain
+        )
 
     def lack(self, reading: Reading) -> Lack | None:
         return None if self._mention.marking is Marking.NAME else paths.lack(self._mention, reading)

@@ -11,6 +11,7 @@ from dimag.git import changes
 from dimag.git.listing import would_be_ignored
 from dimag.instructions import path_lookup
 from dimag.instructions.detail import Lack, Reference, Topic
+from dimag.instructions.import_paths import imported
 from dimag.instructions.mentions import Marking, Mention
 from dimag.instructions.path_lookup import EXTENSION, MADE_UP, Listing, as_path, is_specific
 from dimag.instructions.reading import Reading
@@ -27,6 +28,8 @@ _ANYONES = (".json", ".yml", ".yaml", ".toml", ".txt", ".lock", ".md")
 
 def reference(mention: Mention, reading: Reading) -> Reference | None:
     found = reading.listing.meant(mention, reading.setting)
+    if not found and (path := imported(mention.text, reading)):
+        found = path_lookup.Meant(path)
     if not found or found.path == reading.source.path:
         return None
     anchor = {"said": found.ending} if found.ending else {}

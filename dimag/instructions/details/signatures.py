@@ -1,6 +1,7 @@
 """Where a line says that a name is, and the arguments that it gives it."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from dimag.code import languages
@@ -29,12 +30,17 @@ _HAS = re.compile(
     r" (?:has|defines|exports|contains|holds|declares|lists|provides|sets)\b[^;]{0,60}"
 )
 _MAX_CALL = 400
+_NEAR = 3
+"""How many places on each side of a name may be its own."""
 
 
 def find(sentence: Sentence) -> Iterator[Detail]:
     places = [it for it in sentence.spans if re.search(r"[/.]|file$", as_path(it.text) or "")]
     for span in sentence.spans:
-        others = [it for it in places if it is not span]
+        here = bisect_left(places, span.at, key=lambda it: it.at)
+        # The first may be the subject of the whole line.
+        near = dict.fromkeys([*places[:1], *places[max(here - _NEAR, 0) : here + _NEAR + 1]])
+        others = [it for it in near if it is not span]
         if others and sentence.affirms(span.at):
             yield Placed(span, others, sentence)
         if inside := re.fullmatch(r"(\S+\.\w+)::?([A-Za-z_][\w.:]*)(?:\(\))?", span.text):
@@ -51,7 +57,7 @@ class Placed(Detail):
 
     def __init__(self, span: Mention, places: list[Mention], sentence: Sentence) -> None:
         self._places = sorted(places, key=lambda it: (abs(it.at - span.at), it.at))
-        super().__init__(span.text, self._places[0].text)
+        super().__init__(span.text, self._places[0].text, at=span.at)
         self._span = span
         self._sentence = sentence
 

@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise
 
 from dimag.evidence.placed import placed
 from dimag.instructions.detail import Detail, Lack, Reference, Topic
@@ -28,13 +27,6 @@ def find(sentence: Sentence) -> Iterator[Detail]:
         if posixpath.basename(command.words[0]) in ("gradle", "gradlew"):
             names = (word.rpartition(":")[2] for word in command.words[1:])
             yield from (GradleTask(it) for it in names if it.isalnum() and COMPOUND.search(it))
-        for option, value in pairwise(command.words):
-            if (
-                command.words[0] == "uv"
-                and option in ("--extra", "--group")
-                and value.isidentifier()
-            ):
-                yield UvExtra(option, value)
     yield from _steps(sentence)
 
 
@@ -51,6 +43,7 @@ def _steps(sentence: Sentence) -> Iterator[Detail]:
             if (
                 term.at >= command.at
                 and " " not in term.text
+                and (term.is_listed or not term.is_called_a_package)
                 and term.text.lower() not in invocation.name
             ):
                 yield TaskStep(term, TaskCall(command, invocation))
@@ -68,7 +61,7 @@ class TaskCall(Detail):
     def reference(self, reading: Reading) -> Reference | None:
         for number, (folder, found) in enumerate(self.lookups(reading)):
             if found.found:
-                return self.at(folder, found.files)._replace(is_certain=not number)
+                return self.run_in(folder, found.files)._replace(is_certain=not number)
         return None
 
     def lack(self, reading: Reading) -> Lack | None:
@@ -76,7 +69,7 @@ class TaskCall(Detail):
         folder, found = next(self.lookups(reading), (ROOT, None))
         if not (found and found.files) or self._invocation.is_manager:
             return None
-        reference = self.at(folder, found.files)
+        reference = self.run_in(folder, found.files)
         if commit := self._invocation.is_sure and reading.last_held(
             reference.evidence, found.files
         ):
@@ -92,7 +85,7 @@ class TaskCall(Detail):
         guess = did_you_mean(name, list(found.names)).strip().replace("Did", "; did")
         return Lack(Topic.TASK, f"{self.text}: {found.files[0]} does not define {name}{guess}")
 
-    def at(self, folder: str, files: tuple[str, ...]) -> Reference:
+    def run_in(self, folder: str, files: tuple[str, ...]) -> Reference:
         payload = placed("" if folder == ROOT else folder, self._invocation.command)
         return Reference(Topic.TASK, Evidence("TASK", payload, self.text), files)
 
@@ -124,9 +117,9 @@ class TaskStep(Detail):
         if not found:
             return None
         is_task = self._is_listed and word in found.names
-        if not is_task and not dependencies.declared(word, reading.context):
+        if not is_task and not dependencies.declared(word, reading):
             return None
-        payload = self._task.at(folder, found.files).evidence.payload
+        payload = self._task.run_in(folder, found.files).evidence.payload
         piece = Evidence("TASK", f"{payload} ~ {word}", self.text)
         return Reference(Topic.MEMBER, piece, found.files) if reading.holds(piece) else None
 
@@ -139,18 +132,3 @@ class GradleTask(Detail):
 
     def reference(self, reading: Reading) -> Reference | None:
         return words.in_use(self.text, self.text, Topic.TASK, reading)
-
-
-class UvExtra(Detail):
-    def __init__(self, option: str, name: str) -> None:
-        super().__init__(f"{option} {name}")
-        table = "project.optional-dependencies" if option == "--extra" else "dependency-groups"
-        self._key = f"{table}.{name}"
-
-    def reference(self, reading: Reading) -> Reference | None:
-        for home in reading.setting.homes:
-            file = posixpath.normpath(f"{home}/pyproject.toml")
-            piece = Evidence("VALUE", f"{file}::{self._key}", self.text)
-            if file in reading.listing.files and reading.holds(piece):
-                return Reference(Topic.DEPENDENCY, piece, (file,))
-        return None

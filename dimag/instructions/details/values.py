@@ -1,6 +1,7 @@
 """Constants, defaults, ports and settings: "`TRIES` is 3", "line length 100", "port 8080"."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -11,7 +12,7 @@ from dimag.code.word_index import WORD
 from dimag.evidence.placed import LOOSE
 from dimag.evidence.values import Value, can_hold_values, is_equal, literal, values_in
 from dimag.instructions.detail import Detail, Lack, Reference, Topic
-from dimag.instructions.details import words
+from dimag.instructions.details import durations, words
 from dimag.instructions.mentions import Marking, Mention, Sentence
 from dimag.instructions.name_lookup import COMPOUND
 from dimag.instructions.reading import Reading
@@ -27,11 +28,28 @@ _NUMBER = re.compile(
 )
 _PORT = re.compile(r"(?i)(?:\bport\W{1,3}|(?:localhost|127\.0\.0\.1|0\.0\.0\.0):)(\d{2,5})\b")
 _NAMED = re.compile(rf"{_KEY}|--[a-z][\w-]*(?: \S+)?")
-_VARIABLE = re.compile(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
+_VARIABLE = re.compile(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b|\b[a-z]+(?:[A-Z][a-z]+)+(?=[ :=]+\d)")
 _DEFAULT = re.compile(r"(?i)\bdefaults?(?: to| is)?\W*$")
 _OWN_VERSION = re.compile(
     r"(?i)(?:^|\b(?:current|latest) )version(?: is)?\W{1,4}v?(\d+(?:\.\d+){1,2})\b"
 )
+_BY_SHAPE = {
+    _OWN_VERSION: "version",
+    re.compile(r"(?i)\btarget\w*\W+(?:(?:is|to)\W+)?(ES20\d\d|ESNext)\b"): "target",
+    re.compile(r"(?i)\b(ES20\d\d|ESNext)\W+target\b"): "target",
+}
+_IN_OTHER_WORDS = {
+    re.compile(r"(?i)(?=.*\bcoverage\b).*\d ?%"): "fail under threshold",
+    re.compile(r"(?i)(?=.*\blines?\b).*\b(?:char(?:acter)?s?|col(?:umn)?s?|length|width)\b"): (
+        "length len width print"
+    ),
+}
+"""What prose says, and the words of the keys that tools have for it."""
+_CLAUSE = re.compile(r"[,;]|\b(?:and|but|while)\b")
+_BOUND = re.compile(
+    r"(?i)(?:\b(?:at (?:least|most)|above|below|under|over|between|exceeds?|than)|[<>≤≥]=?) ?$"
+)
+_A_BOUND = re.compile(r"(?i)min|max|limit|threshold|under")
 _SCALAR = re.compile(r"""["']?([\w./:@+-]{1,80})["']?""")
 _IS = re.compile(r"(?i)\W*(?:is(?: set to)?|=|(?:which )?defaults? (?:to|is)|default)\W*")
 _LISTED = re.compile(r",? ?(?:and|or|/|→|\+)? ?")
@@ -63,28 +81,49 @@ def find(sentence: Sentence) -> Iterator[Detail]:
     for span in sentence.spans:
         setting = _SETTING.fullmatch(span.text)
         if setting and sentence.affirms(span.at):
-            yield NamedValue(setting[2], setting[1], is_asserted=" = " in span.text)
+            at = span.at + 1 + setting.start(2)
+            yield NamedValue(setting[2], setting[1], at, is_asserted=" = " in span.text)
+    given: set[tuple[Mention, str]] = set()
     for text, at in said:
         if not sentence.affirms(at) or _INSTRUCTS.search(bare, max(at - _NEAR, 0), at):
             continue
-        before = [it for it in names if it.at < at][-1:] or [
-            it for it in names if it.at > at and text[0].isdigit()
-        ][:1]
-        for name in before:
+        here = bisect_left(names, at, key=lambda it: it.at)
+        later = [it for it in names[here : here + 2] if it.at > at and text[0].isdigit()]
+        for name in [names[here - 1]] if here else later[:1]:
             between = bare[name.end : at]
             is_near = abs(name.at - at) < _NEAR + len(name.text) or _DEFAULT.search(between)
-            if is_near and not _LISTED.fullmatch(between or "-"):
-                yield NamedValue(
-                    text, name.text.split()[0], is_asserted=bool(_IS.fullmatch(between))
-                )
-        if text[0].isdigit() and text not in ("0", "1", "2"):
-            yield DescribedValue(text, sentence.text[max(at - _NEAR, 0) : at + _NEAR])
-    for version in _OWN_VERSION.finditer(sentence.text) if sentence.is_prose else ():
-        if sentence.affirms(version.start()):
-            yield NamedValue(version[1], "version", is_asserted=False)
+            is_listed = _LISTED.fullmatch(between or "-") and (name.is_quoted or between != " ")
+            if is_near and not is_listed and (name, text) not in given:
+                given.add((name, text))
+                if _BOUND.search(between) and not _A_BOUND.search(name.text):
+                    break  # It says what is allowed, and not what is set.
+                is_asserted = bool(_IS.fullmatch(between))
+                yield NamedValue(text, name.text.split()[0], at, is_asserted=is_asserted)
+                if unit := durations.unit_at(bare, at + len(text)):
+                    yield durations.Duration(text, unit, name.text.split()[0], at)
+        else:
+            if text[0].isdigit() and text not in ("0", "1", "2"):
+                yield DescribedValue(text, _around(text, at, sentence.text), at)
+    for pattern, key in _BY_SHAPE.items() if sentence.is_prose else ():
+        for it in pattern.finditer(sentence.text):
+            if sentence.affirms(it.start()):
+                value = NamedValue(it[1], key, it.start(1), is_asserted=False)
+                value.key = (it[1],)  # The text need not spell the key as the code does.
+                yield value
     for port in _PORT.finditer(sentence.text) if sentence.is_prose else ():
         if sentence.affirms(port.start()):
-            yield Port(port[1], "port")
+            yield Port(port[1], "port", port.start(1))
+
+
+def _around(number: str, at: int, text: str) -> str:
+    """The words that may describe a number. Those beside another like it are that one's."""
+    end, same = at + len(number), rf"(?<![\w.]){re.escape(number)}(?!\d)"
+    *earlier, before = re.split(same, text[max(at - _NEAR, 0) : at])
+    after, *later = re.split(same, text[end : end + _NEAR])
+    before = _CLAUSE.split(before)[-1] if earlier else before
+    after = _CLAUSE.split(after)[0] if later else after
+    said = f"{before} {number} {after}"
+    return " ".join([said, *(keys for it, keys in _IN_OTHER_WORDS.items() if it.search(said))])
 
 
 class _ValueDetail(Detail):
@@ -94,6 +133,8 @@ class _ValueDetail(Detail):
 
     def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:
         new = finding.replacement
+        if new and self.text[0].isdigit() and not new[0].isdigit():
+            return None  # A range or a word does not fit where a number stood.
         if new and self.text[0].isdigit() and re.fullmatch(r"[\d_]+", new) and "_" not in self.text:
             return f"{int(new):,}" if "," in self.text else str(int(new))
         return new
@@ -118,8 +159,8 @@ class _ValueDetail(Detail):
 
 
 class NamedValue(_ValueDetail):
-    def __init__(self, text: str, name: str, *, is_asserted: bool) -> None:
-        super().__init__(text, name)
+    def __init__(self, text: str, name: str, at: int, *, is_asserted: bool) -> None:
+        super().__init__(text, name, at=at)
         self._name = name
         self._is_asserted = is_asserted
 
@@ -159,8 +200,8 @@ class NamedValue(_ValueDetail):
 class DescribedValue(_ValueDetail):
     """A number whose key is not quoted, but is made of the words around it."""
 
-    def __init__(self, text: str, around: str) -> None:
-        super().__init__(text)
+    def __init__(self, text: str, around: str, at: int) -> None:
+        super().__init__(text, at=at)
         self._stems = frozenset(map(_stem, split_words(around)))
 
     def reference(self, reading: Reading) -> Reference | None:

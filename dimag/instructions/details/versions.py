@@ -16,29 +16,63 @@ from dimag.model.paths import is_under
 _VERSIONED = re.compile(
     r"(?<![\w./@-])(?P<tool>\.NET|[A-Za-z@][\w.+#/-]*?)"
     r"(?:[ :(`]+(?i:version|with|is|requires|runtime|toolchain|sdk|minimum|at least)\b)*"
-    r"(?:[ :(`|]*(?P<sign>>=|≥|==|[@^~]) ?|[ :(`|]+|(?<=[a-z]{4})(?=\d\.\d))v?"
+    r"(?:[ :(`|]*(?P<sign>>=|≥|==|[@^~]) ?|[ :(`|]+|(?:(?<=[a-z]{4})|(?<=\b[Gg]o))(?=\d\.\d))v?"
     r"(?P<number>\d{1,4}(?:\.\d+){0,3})(?:\.x)*(?![\w%]|\.\d)`?"
     r"(?P<more>\+| (?i:or|and) (?i:later|newer|higher|above|greater|up)| ?以上)?"
-    r"(?P<range> ?(?:[-\u2013,/]|to|or|through) ?v?\d)?",
+    r"(?P<range> ?(?:[-\u2013,/]|to|or|and|&|through) ?v?\d)?",
     re.ASCII,
 )
 _A_FLOOR = re.compile(r"(?i)\b(?:minimum|at least|msrv)\b")
+_OF_HISTORY = re.compile(
+    r"(?i)\b(?:(?:added|introduced|new|landed|fixed|changed|stabili[sz]ed|appeared) in"
+    r"|since|before|until|prior to|(?:older|earlier) than) `?$"
+)
+_FIRST_WORD = re.compile(r"(?<![\w./-])[A-Z][A-Za-z]+ $")
+"""Of a name such as Spring Boot."""
+_ANY_TOOL = "tool "
+_LEAD = 30
 
 
 def find(sentence: Sentence) -> Iterator[Detail]:
-    for said in _VERSIONED.finditer(sentence.text) if sentence.is_prose else ():
-        if sentence.affirms(said.start()):
-            is_floor = said["more"] or said["sign"] in (">=", "≥") or _A_FLOOR.search(sentence.bare)
-            text = sentence.text[said.start() : said.end("number")].replace("`", "")
-            yield Version(text, said["tool"], said["number"], bool(is_floor), bool(said["range"]))
+    text = sentence.text
+    in_cells = dict(_in_cells(sentence))
+    yield from (it for versions in in_cells.values() for it in versions)
+    for said in _VERSIONED.finditer(text) if sentence.is_prose else ():
+        start, lead = said.start(), text[max(said.start() - _LEAD, 0) : said.start()]
+        if said.start("number") in in_cells or _OF_HISTORY.search(lead):
+            continue
+        if sentence.affirms(start):
+            first = _FIRST_WORD.search(lead)
+            for before in (first[0], "") if first else ("",):
+                at = start - len(before)
+                written = text[at : said.end("number")].replace("`", "")
+                yield Version(written, before + said["tool"], said, sentence, at)
+
+
+def _in_cells(sentence: Sentence) -> Iterator[tuple[int, list[Detail]]]:
+    """By its offset, each version that starts a cell, as that of what an earlier cell names."""
+    cells = [it for it in sentence.cells if sentence.text.startswith(it.text, it.at)]
+    for column, cell in enumerate(cells):
+        if not (said := _VERSIONED.match(_ANY_TOOL + cell.text)):
+            continue
+        at = cell.at + said.start("number") - len(_ANY_TOOL)
+        owners = cells[:column] if "version" in cell.title.lower() else cells[:column][-1:]
+        tools = (it.text.replace("`", "") for it in owners if sentence.affirms(it.at))
+        # In "Node.js runtime" or "Zod (validation)", one of the words is the name.
+        names = (name for it in tools for name in (it, *it.split()[:1], *it.split()[-1:]))
+        yield at, [Version(said["number"], it, said, sentence, at) for it in dict.fromkeys(names)]
 
 
 class Version(Detail):
-    def __init__(self, text: str, tool: str, number: str, is_floor: bool, is_range: bool) -> None:
-        super().__init__(text)
-        self.key = (tool, number)
-        self._tool, self._number = tool, number
-        self._is_floor, self._is_range = is_floor, is_range
+    def __init__(
+        self, text: str, tool: str, said: re.Match[str], sentence: Sentence, at: int
+    ) -> None:
+        super().__init__(text, at=at)
+        self._tool, self._number = self.key = tool, said["number"]
+        is_floor = said["more"] or said["sign"] in (">=", "≥") or _A_FLOOR.search(sentence.bare)
+        self._is_floor, self._is_range = bool(is_floor), bool(said["range"])
+        self._name = "" if tool in text else tool
+        """For the message, where the text is only a number."""
 
     def reference(self, reading: Reading) -> Reference | None:
         witnesses = self._witnesses(reading)
@@ -47,13 +81,13 @@ class Version(Detail):
                 # "20 or later" is about the least that is allowed, and no pin can falsify it.
                 if self._is_floor and not witness.is_floor:
                     continue
-                piece = self._of_tool(witness)
-                return Reference(Topic.VERSION, piece, (witness.path,), "", witness is witnesses[0])
-        found = None if witnesses else dependencies.declared(self._tool, reading.context)
-        if not found or not any(has_version(it.version, self._number) for it in found[1]):
+                piece, is_best = self._of_tool(witness), witness is witnesses[0]
+                return Reference(Topic.VERSION, piece, (witness.path,), self._name, is_best)
+        found = None if witnesses else dependencies.declared(self._tool, reading)
+        if not found or not any(has_version(it.version, self._number) for it in found.declarations):
             return None
-        piece = Evidence("DEPENDS", f"{found[0]} {self._asked}", self.text)
-        return Reference(Topic.VERSION, piece, tuple(dict.fromkeys(it.path for it in found[1])))
+        piece = Evidence("DEPENDS", f"{found.payload} {self._asked}", self._label)
+        return Reference(Topic.VERSION, piece, found.files, self._name, found.is_own)
 
     def lack(self, reading: Reading) -> Lack | None:
         """Naming a version above the floor is no mistake, so only one below it is told."""
@@ -75,7 +109,7 @@ class Version(Detail):
             return None
         said = Reference(Topic.VERSION, self._of_tool(witness), (witness.path,))
         held = reading.last_held(said.evidence, said.files)
-        return Lack(Topic.VERSION, f"{self.text}: {outcome.detail}", said, last_held=held)
+        return Lack(Topic.VERSION, f"{self._label}: {outcome.detail}", said, last_held=held)
 
     def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:
         if self._is_range or not finding.replacement:
@@ -83,11 +117,16 @@ class Version(Detail):
         return self.text.removesuffix(self._number) + finding.replacement.rstrip("+")
 
     @property
+    def _label(self) -> str:
+        return f"{self._name} {self.text}".lstrip()
+
+    @property
     def _asked(self) -> str:
         return f"{self._number}+" if self._is_floor else self._number
 
     def _of_tool(self, witness: Declaration) -> Evidence:
-        return Evidence("VERSION", placed(witness.path, f"{witness.name} {self._asked}"), self.text)
+        payload = placed(witness.path, f"{witness.name} {self._asked}")
+        return Evidence("VERSION", payload, self._label)
 
     def _witnesses(self, reading: Reading) -> list[Declaration]:
         """The best first: in a file that the line names, then beside the file that has the line."""

@@ -6,6 +6,7 @@ from itertools import islice
 from dimag.code import words
 from dimag.evidence.placed import placed
 from dimag.instructions.detail import Reference, Topic
+from dimag.instructions.foreign_names import is_foreign
 from dimag.instructions.name_lookup import COMPOUND
 from dimag.instructions.path_lookup import MADE_UP
 from dimag.instructions.reading import Reading
@@ -39,6 +40,8 @@ def word_in(span: str) -> str | None:
 def reference(span: str, reading: Reading, place: str = "") -> Reference | None:
     word = word_in(span)
     found = in_use(word, span, Topic.WORD, reading, place) if word else None
+    if word and found and not place and is_foreign(word, found.files, reading.context.sources):
+        return None
     is_plain = span.isalpha() and not (place or COMPOUND.search(span) or span.isupper())
     return None if found and is_plain and not _is_a_token(span, found, reading) else found
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 
 _SPELLINGS = {
     "node": "nodejs node.js node-js",
@@ -26,6 +27,10 @@ _SAYS_NOTHING = frozenset(
 _OWNER_SUFFIX = re.compile(r"(?:-?js|-ai|-dev|-io|hq|labs|http|php)$")
 _GO_MAJOR = re.compile(r"[/.]v\d+$")
 _MAVEN_PLUGIN = re.compile(r"maven-(.+)-plugin|(.+)-(?:maven|gradle)-plugin")
+_FOR_A_PLATFORM = re.compile(
+    r"([\w-]{4,}?)(?:[-_](?:rails|android|core)|\.(?:aspnetcore|core)|(?<=tailwind)css)"
+)
+"""The package by which a product comes to one platform: rspec-rails, Serilog.AspNetCore."""
 _PLUGIN_ID = re.compile(r"(?:com|org|io|net|dev)\.[\w.-]+\.([\w-]+)")
 
 
@@ -55,7 +60,9 @@ def _short_names(name: str) -> frozenset[str]:
     elif ":" in name:
         names = _of_artifact(*name.split(":", 1))
     else:
-        names = {plugin[1]} if (plugin := _PLUGIN_ID.fullmatch(name)) else set()
+        found = (it.fullmatch(name) for it in (_PLUGIN_ID, _FOR_A_PLATFORM))
+        names = {it[1] for it in found if it}
+        names |= {"spring-boot"} if name == "org.springframework.boot" else set()
     return frozenset((names - _SAYS_NOTHING - {""}) | {name})
 
 
@@ -70,12 +77,26 @@ def _of_module(path: str) -> set[str]:
 def _of_owned(owner: str, package: str) -> set[str]:
     """An owner's main package goes by the owner's name. The others are add-ons to something."""
     brands = {owner, _OWNER_SUFFIX.sub("", owner)}
-    return brands if package in brands or package in _MAIN_PACKAGES else set()
+    if package in brands or package in _MAIN_PACKAGES:
+        return brands
+    # `@radix-ui/react-dialog` is a part of Radix UI, and `@tanstack/react-query` is React Query.
+    names = {owner} if owner.endswith("ui") else set()
+    if owner == "tanstack" and "-" in package:
+        names |= {package, f"{owner}-{package.partition('-')[2]}"}
+    return names
 
 
 def _of_artifact(group: str, artifact: str) -> set[str]:
     """`org.junit.jupiter:junit-jupiter` is also `junit`, since its group says so too."""
-    names = {artifact} | ({artifact.partition("-")[0]} & set(group.split(".")))
+    owners, parts = group.split("."), artifact.split("-")
+    shared = list(takewhile(lambda part: any(_is_brand(part, it) for it in owners), parts))
+    names = {artifact, "-".join(shared[:2]), *({parts[0]} & set(owners))}
+    if main := _FOR_A_PLATFORM.fullmatch(artifact):
+        names.add(main[1])
     if plugin := _MAVEN_PLUGIN.fullmatch(artifact):
         names.add(plugin[1] or plugin[2])
     return names
+
+
+def _is_brand(word: str, owner: str) -> bool:
+    return owner in (word, f"{word}db", f"{word}framework")

@@ -14,6 +14,7 @@ FORMATS = "JSON, YAML, TOML, INI, .env, properties, go.mod, Makefiles, shell scr
 _READERS = {
     "json_file.read": r".*\.(jsonc?|webmanifest|code-workspace)|\.(babel|swc)rc|composer\.lock",
     "yaml_file.read": r".*\.(ya?ml|cff)|\.(clang-format|clang-tidy|yamllint)",
+    "yaml_file.read_neon": r".*\.neon",
     "toml_file.read": r".*\.toml|pipfile|(cargo|poetry|uv)\.lock",
     "ini_file.read": r".*\.(ini|cfg)|\.(editorconfig|flake8|coveragerc|npmrc|gitmodules)"
     r"|\.?pylintrc",

@@ -83,3 +83,8 @@ class _Composer:
         mapping.is_partial |= base.is_partial or base.shape is not Shape.MAPPING
         for name, child in base.children.items():
             mapping.children.setdefault(name, child)
+
+
+def read_neon(path: str, text: str) -> list[Datum]:
+    """PHPStan's format. Its plain files are YAML that may be indented with tabs."""
+    return read(path, text.expandtabs(4))

@@ -54,6 +54,8 @@ def _include(search: TaskSearch, place: str) -> bool:
             search.doubt(f"{path} is a symlink, which dim does not follow")
         elif path.endswith(".toml") and search.has(path):
             _define(search, search.read(path, from_toml), path)
+        elif search.name == posixpath.splitext(name)[0]:
+            search.problem = f"{path} is not executable, so mise does not take it for a task"
     return bool(modes)
 
 

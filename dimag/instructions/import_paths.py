@@ -1,0 +1,45 @@
+"""The file or folder that an import means: `@/lib/db`, or a package of the project's Go module."""
+
+import posixpath
+import re
+
+from dimag.instructions.path_lookup import only
+from dimag.instructions.reading import Reading
+
+_ALIASED = re.compile(r"[@~]/([\w.-]+(?:/[\w.-]+)*)/?")
+_HOSTED = re.compile(r"[\w-]+(?:\.[\w-]+)+(?:/[\w.-]+){2,}")
+_ENDINGS = ("", ".ts", ".tsx", ".js", ".jsx", ".vue", ".svelte")
+
+
+def imported(text: str, reading: Reading) -> str | None:
+    if aliased := _ALIASED.fullmatch(text):
+        return _behind_alias(aliased[1], reading)
+    return _in_module(text, reading) if _HOSTED.fullmatch(text) else None
+
+
+def _behind_alias(tail: str, reading: Reading) -> str | None:
+    """An alias stands for a package's folder, or for `src` or `app` in it."""
+    listing = reading.listing
+
+    def is_from_a_package(path: str) -> bool:
+        start = path[: path.rindex(tail)]
+        tops = (start, re.sub(r"(?:src|app)/$", "", start))
+        return any(f"{top}package.json" in listing.files for top in tops)
+
+    found = (path for ending in _ENDINGS for path in listing.ending_in(tail + ending))
+    return only([*filter(is_from_a_package, found)], reading.setting)
+
+
+def _in_module(text: str, reading: Reading) -> str | None:
+    manifests = reading.context.manifests
+    for path in reading.listing.ending_in("go.mod"):
+        module = manifests.parsed(path, _module_of) if manifests.has(path) else ""
+        if module and text.startswith(f"{module}/"):
+            folder = posixpath.join(posixpath.dirname(path), text.removeprefix(f"{module}/"))
+            if folder in reading.listing.all:
+                return folder
+    return None
+
+
+def _module_of(path: str, text: str) -> str:
+    return found[1] if (found := re.search(r'(?m)^module\s+"?([^\s"]+)', text)) else ""
