@@ -9,7 +9,6 @@ from typing import NamedTuple
 from dimag.code import languages
 from dimag.code.command_lines import MARKER_WORDS
 from dimag.code.word_index import WORD
-from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
 from dimag.git import changes
 from dimag.git.ancestry import is_ancestor
@@ -103,7 +102,7 @@ class Analyser:
         ):
             then = lack.former  # The text was written first, and the code followed.
         if then:
-            outcome = registry.check(then.evidence, self._today)
+            outcome = today.outcome(then.evidence)
             if outcome.result is not Result.FAIL:
                 return _judged(Verdict.HOLDS, detail, now if now and outcome.moved else then)
             if rewritten and (anew := rewritten(then.evidence)):

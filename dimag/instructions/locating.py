@@ -53,7 +53,11 @@ class _Occurrences:
     def like(self, said: re.Match[str], repeat: int) -> int:
         """The number of the one that a sentence has. Repeats of a sentence take turns."""
         if (wanted := _Surroundings.of(said)) not in self._likest:
-            scores = [*map(wanted.likeness, self._around)]
+            before, after = wanted
+            fits = [
+                it.before.startswith(before) and it.after.startswith(after) for it in self._around
+            ]
+            scores = [*map(int, fits)] if any(fits) else [*map(wanted.likeness, self._around)]
             best = max(scores)
             self._likest[wanted] = [number for number, it in enumerate(scores) if it == best]
         return self._likest[wanted][min(repeat, len(self._likest[wanted]) - 1)]

@@ -3,8 +3,9 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from dimag.instructions.mentions import Marking, Mention
@@ -112,7 +113,7 @@ def as_path(text: str) -> str | None:
     return None if is_vague or _NEVER_A_PATH.search(path) else path
 
 
-def places_of(written: str, mention: Mention, setting: Setting) -> list[str]:
+def places_of(written: str, mention: Mention, setting: Setting) -> Iterator[str]:
     """The paths that it would be from each folder that it may start at, the likeliest first."""
     beside = posixpath.dirname(setting.source.path)
     starts = [*setting.leading, *setting.homes, beside, *setting.nearby]
@@ -125,10 +126,11 @@ def places_of(written: str, mention: Mention, setting: Setting) -> list[str]:
         # A tree's top may be the repository's own name, and a `cd` may be long past.
         is_tree = mention.marking is Marking.PLACE
         tails.append(tails[0].partition("/")[2] if is_tree else written)
-    joined = [posixpath.join(start, tails[0]) for start in starts]
-    joined += [posixpath.join(start, tail) for tail in tails[1:] for start in setting.homes]
-    places = dict.fromkeys(map(posixpath.normpath, joined))
-    return [place for place in places if place != ROOT and is_inside(place)]
+    joined = chain(
+        (posixpath.join(start, tails[0]) for start in starts),
+        (posixpath.join(start, tail) for tail in tails[1:] for start in setting.homes),
+    )
+    return (it for it in map(posixpath.normpath, joined) if it != ROOT and is_inside(it))
 
 
 def is_specific(written: str, mention: Mention) -> bool:

@@ -13,7 +13,7 @@ from dimag.instructions.path_lookup import Listing
 from dimag.instructions.setting import Setting
 from dimag.markdown.files import Source
 from dimag.markdown.rule import Form, Lines, Part, Rule
-from dimag.model.evidence import Evidence, Result
+from dimag.model.evidence import Evidence, Outcome, Result
 from dimag.model.paths import ROOT
 from dimag.model.values import Oid
 
@@ -57,12 +57,12 @@ class Reading:
             it for part in (sentence.on, sentence) if part for it in self._paths(part, self.setting)
         ]
 
+    def outcome(self, piece: Evidence) -> Outcome:
+        key = ("outcome", piece.digest)
+        return self.context.shared(key, lambda: registry.check(piece, self.context))
+
     def holds(self, piece: Evidence) -> bool:
-        key = ("holds", piece.digest)
-        return (
-            self.context.shared(key, lambda: registry.check(piece, self.context)).result
-            is Result.PASS
-        )
+        return self.outcome(piece).result is Result.PASS
 
     def last_held(self, piece: Evidence, files: Sequence[str]) -> Oid | None:
         """The latest of the recent changes to its first file after which it passed."""

@@ -12,11 +12,11 @@ _ABSENCE = re.compile(
 )
 _BEFORE_A_NOUN = re.compile(
     r" (?!(?:in|into|to|from|by|with|at|on|as|of|for|and|or|but|since|after|during|last|long|here"
-    r"|there|now|under|out|over|away|because|when|upstream|yesterday|\w+ly)\b)[a-z]+\b"
+    r"|there|elsewhere|now|under|out|over|away|because|when|upstream|yesterday|\w+ly)\b)[a-z]+\b"
     r"(?<!alias)(?<!shim)(?<!wrapper)"
 )
 _AUXILIARY = re.compile(
-    r"(?i)(?:\b(?:is|are|was|were|be|been|being|gets?|got|now|an?|\w+ly|and)|[^\w\s]) ?$"
+    r"(?i)(?:\b(?:is|are|was|were|be|been|being|gets?|got|now|an?|(?:is|are|was) the|\w+ly|and)|[^\w\s]) ?$"
 )
 _OF_A_NOUN = re.compile(r"\w{3}s that (?:is|are|was|were|ha(?:s|ve) been|gets?) $")
 _DESCRIBED = re.compile(r"(?P<subject>[^:\u2013—]{1,120}?)(?::| [-\u2013—]) (?:\S+ ){2}")
@@ -32,7 +32,7 @@ _DESTINATION = re.compile(
 )
 _PLANNED = re.compile(
     r"\b(?:planned|plans? to|not yet|yet to be|in (?:the )?future|coming soon|eventually"
-    r"|(?-i:^TODO|TODO(?! [a-z]{3})(?<!the TODO))"
+    r"|(?-i:(?<!the )TODO(?! (?:list|app|item|comment)))"
     r"|(?:will|to) be (?:added|created|written|implemented|introduced|generated)|will (?:live|hold)"
     r"|we(?: will|'ll) (?:add|create|introduce|move)|hypothetical)\b",
     re.I,
@@ -59,7 +59,7 @@ _TURN = re.compile(
     r"|\b(?:without|unless|until|before|except|because|other than)\b"
     # A clause of its own, unlike the next item of a list.
     r"|[,:] (?:and )?(?:(?:so|then|instead|always|just|only|which|since|we|it|they|you)\b"
-    r"|(?:run|call|see|edit|update|change|check|try|go|import|add|put|keep|write|re[a-z]{3,})"
+    r"|(?:run|call|see|edit|update|change|check|try|go|import|add|put|keep|write|re(?:ad|run|build|generate))"
     r" (?=`|(?:it|them|the|with|via|through)\b)|(?:as )?[a-z]+ed (?:by|with|via|in)\b)",
     re.I,
 )

@@ -126,6 +126,10 @@ ALARMS = [
     ),
     ("- Log with `logger.exception`.", {"src/e.py": '«logger.exception("x")¦pass»\n'}),
     ("- Never add Lodash, Moment or Axios.", npm("moment", "axios")),
+    (
+        "- Target: ES2021",
+        {"a.json": '«{"target":"ES2021"}¦»', "b/c.json": '«¦{"a":{"target":"ES2021"}}»'},
+    ),
     ("- Prefer fetch over Axios.", npm("axios")),
     ("# W\n## Don'ts\n- Run `npm run gen`.", GEN),
     ("- `src/db.ts` was deleted last year.", GONE),
@@ -224,6 +228,15 @@ def test_fixable_counts_only_what_fix_mends(repo):
         repo, "- Требуется Node.js версии 20", {"package.json": '{"engines":{"node":">=«20¦22»"}}'}
     )
     assert repo.json("lint")["summary"]["fixable"] == repo.json("lint", "--fix")["summary"]["fixed"]
+
+
+def test_a_nested_file_may_name_a_package_beside_its_own(repo):
+    files = {
+        "web/package.json": '{"dependencies":{«"@shop/chat":"*",¦»"zod":"1"}}',
+        "chat/package.json": '{"name":"@shop/chat"}',
+        "admin/package.json": '{"dependencies":{"@shop/chat":"*"}}',
+    }
+    assert not drift(repo, "- `@shop/chat` builds on this.", files, "web/AGENTS.md")
 
 
 def test_a_row_is_one_finding_when_its_package_goes(repo):

@@ -78,6 +78,12 @@ def test_a_task_that_is_a_file_is_followed_too(repo):
     assert repo.outcome() == ("FAIL", "lint was renamed to check")
 
 
+def test_a_task_file_that_is_not_executable_is_named(repo):
+    repo.commit({"mise-tasks/hello": "echo hello\n"})
+    repo.remember("Claim", "TASK:mise run hello")
+    assert "mise-tasks/hello is not executable" in repo.outcome()[1]
+
+
 def test_a_folder_is_typed_from_the_current_one_and_followed(repo):
     repo.commit({"src/Makefile": LINT})
     memory = type(repo)(repo / "src").remember("Claim", "TASK:. :: make lint")

@@ -106,6 +106,8 @@ def declared(text: str, reading: Reading) -> DeclaredPackage | None:
     if not found:
         return None
     name, every = found
+    if _is_a_part(name.rpartition("/")[2], reading):
+        return DeclaredPackage(name, every)  # A file may well tell of the packages beside its own.
     paths = context.shared("manifests", lambda: {it.path for _, of in known.values() for it in of})
     homes = reading.setting.homes
     home = next(it for it in homes if any(is_under(path, it) for path in paths))

@@ -45,7 +45,7 @@ def lack(mention: Mention, reading: Reading) -> Lack | None:
         return None
     if mention.marking is Marking.WORD and not ("/" in written and is_specific(written, mention)):
         return None
-    places = path_lookup.places_of(written, mention, reading.setting)
+    places = [*dict.fromkeys(path_lookup.places_of(written, mention, reading.setting))]
     context, namesakes = reading.context, reading.listing.ending_in(written.strip("./"))
     if namesakes and "/" not in written.strip("/"):
         return None

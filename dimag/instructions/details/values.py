@@ -151,8 +151,9 @@ class _ValueDetail(Detail):
         return self._reference(*equal[0], is_placed=equal[0][0] in reading.setting.nearby)
 
     def _reference(self, path: str, value: Value, *, is_placed: bool = True) -> Reference:
-        # Any file may have a `port` or a `strict`, so only a telling name can turn up elsewhere.
-        is_loose = not is_placed and COMPOUND.search(value.key.rpartition(".")[2])
+        # Any file may have a `port` or a `strict`, so only what is telling can turn up elsewhere.
+        is_rare = re.match(r"[A-Za-z].*\d", self.text)
+        is_loose = not is_placed and (is_rare or COMPOUND.search(value.key.rpartition(".")[2]))
         payload = f"{path}::{value.key} == {literal(self._plain)}"
         piece = Evidence("VALUE", payload, self.text, WHOLE | LOOSE if is_loose else WHOLE)
         return Reference(Topic.VALUE, piece, (path,), value.key, is_certain=False)

@@ -16,6 +16,9 @@ from dimag.manifests.dependencies import is_manifest, short_names, tool_name
         ("@biomejs/biome", "biome"),
         ("@playwright/test", "playwright"),
         ("laravel/framework", "laravel"),
+        ("rspec-rails", "rspec"),
+        ("@radix-ui/react-dialog", "radix-ui"),
+        ("org.springframework.boot:spring-boot-starter-web", "spring-boot"),
         ("PyYAML", "pyyaml"),
     ],
 )
