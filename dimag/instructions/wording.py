@@ -16,7 +16,8 @@ _BEFORE_A_NOUN = re.compile(
     r"(?<!alias)(?<!shim)(?<!wrapper)"
 )
 _AUXILIARY = re.compile(
-    r"(?i)(?:\b(?:is|are|was|were|be|been|being|gets?|got|now|an?|(?:is|are|was) the|\w+ly|and)|[^\w\s]) ?$"
+    r"(?i)(?:\b(?:is|are|was|were|be|been|being|gets?|got|now|an?"
+    r"|(?:is|are|was) the|\w+ly|and)|[^\w\s]) ?$"
 )
 _OF_A_NOUN = re.compile(r"\w{3}s that (?:is|are|was|were|ha(?:s|ve) been|gets?) $")
 _DESCRIBED = re.compile(r"(?P<subject>[^:\u2013—]{1,120}?)(?::| [-\u2013—]) (?:\S+ ){2}")
