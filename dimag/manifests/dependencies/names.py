@@ -28,7 +28,7 @@ _OWNER_SUFFIX = re.compile(r"(?:-?js|-ai|-dev|-io|hq|labs|http|php)$")
 _GO_MAJOR = re.compile(r"[/.]v\d+$")
 _MAVEN_PLUGIN = re.compile(r"maven-(.+)-plugin|(.+)-(?:maven|gradle)-plugin")
 _FOR_A_PLATFORM = re.compile(
-    r"([\w-]{4,}?)(?:[-_](?:rails|android|core)|\.(?:aspnetcore|core)|(?<=tailwind)css)"
+    r"([\w-]{4,}?)(?:[-_](?:rails|android)|\.(?:aspnetcore|core)|(?<=tailwind)css)"
 )
 """The package by which a product comes to one platform: rspec-rails, Serilog.AspNetCore."""
 _PLUGIN_ID = re.compile(r"(?:com|org|io|net|dev)\.[\w.-]+\.([\w-]+)")

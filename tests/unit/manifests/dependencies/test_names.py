@@ -26,7 +26,9 @@ def test_usual_short_names(name, short):
     assert {name.lower(), short} <= short_names(name)
 
 
-@pytest.mark.parametrize("name", ["@sentry/react", "@types/react", "@types/core", "socket.io"])
+@pytest.mark.parametrize(
+    "name", ["@sentry/react", "@types/react", "@types/core", "socket.io", "openapi-core"]
+)
 def test_names_that_have_no_shorter_one(name):
     assert short_names(name) == {name}
 
