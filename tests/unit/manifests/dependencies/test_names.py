@@ -16,6 +16,9 @@ from dimag.manifests.dependencies import is_manifest, short_names, tool_name
         ("@biomejs/biome", "biome"),
         ("@playwright/test", "playwright"),
         ("laravel/framework", "laravel"),
+        ("rspec-rails", "rspec"),
+        ("@radix-ui/react-dialog", "radix-ui"),
+        ("org.springframework.boot:spring-boot-starter-web", "spring-boot"),
         ("PyYAML", "pyyaml"),
     ],
 )
@@ -23,7 +26,9 @@ def test_usual_short_names(name, short):
     assert {name.lower(), short} <= short_names(name)
 
 
-@pytest.mark.parametrize("name", ["@sentry/react", "@types/react", "@types/core", "socket.io"])
+@pytest.mark.parametrize(
+    "name", ["@sentry/react", "@types/react", "@types/core", "socket.io", "openapi-core"]
+)
 def test_names_that_have_no_shorter_one(name):
     assert short_names(name) == {name}
 
