@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from dimag import __version__
-from dimag.code.languages import is_available
+from dimag.code.languages import is_available, missing_families
 from dimag.evidence.context import CheckContext
 from dimag.git.worktree import WorkTreeSnapshot
 from dimag.instructions.results import Analysis
@@ -72,7 +72,14 @@ def _state_of(work_tree: WorkTreeSnapshot) -> str:
     repo = work_tree.repo
     edited = [(path, _stamp(repo.root / path)) for path in (*work_tree.edits, *work_tree.new_files)]
     edited.append(("", _stamp(repo.common_dir / "info/exclude")))
-    return digest(__version__, is_available(), repo.head, sorted(repo.shallow_commits), edited)
+    return digest(
+        __version__,
+        is_available(),
+        missing_families(),
+        repo.head,
+        sorted(repo.shallow_commits),
+        edited,
+    )
 
 
 def _stamp(path: os.PathLike[str]) -> object:

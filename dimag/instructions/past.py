@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from dimag import __version__
-from dimag.code.languages import is_available
+from dimag.code.languages import is_available, missing_families
 from dimag.evidence import named_code
 from dimag.evidence.context import CheckContext
 from dimag.git.snapshot import CommitSnapshot
@@ -56,7 +56,10 @@ class Past:
         repo = today.repo
         self._is_settled = bool(self._latest) and not (source.path in edited or repo.is_partial)
         history = (self._latest, sorted(repo.shallow_commits))
-        self._key = ascii(source.path), digest(__version__, is_available(), source.text, history)
+        self._key = (
+            ascii(source.path),
+            digest(__version__, is_available(), missing_families(), source.text, history),
+        )
         self._known = cache.use(self._read) if self._is_settled else {}
 
     def of(self, number: int, detail: Detail, sentence: str, today: Reading) -> AsWritten:

@@ -78,7 +78,9 @@ class Placed(Detail):
                     "DEFINES", placed(place, _spelled(name, here[0])), self.text, LOOSE
                 )
                 return Reference(Topic.SYMBOL, piece, (here[0].path,), is_certain=is_nearest)
-            is_said_of_it = is_linked or (mention.at == 0 and not family_of(place))
+            is_said_of_it = is_linked or (
+                mention.at == 0 and (not family_of(place) or place.endswith(".kts"))
+            )
             if is_file and is_said_of_it and not reading.listing.meant(self._span, reading.setting):
                 used = words.reference(self.text, reading, place)
                 # An import may be all that is left of a definition.
