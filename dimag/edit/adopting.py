@@ -37,12 +37,13 @@ def allow_existing(pieces: Sequence[Evidence], context: CheckContext) -> Adopted
                 "Narrow its globs, or cap their number with COUNT.",
             )
         known, found = allowance.allowed_by(piece), survey.violations
-        new = list(allowance.beyond(known, survey, context).violations) if known else []
+        is_again = ALLOWED in piece.anchor
+        new = list(allowance.beyond(known, survey, context).violations) if is_again else []
         kept = list(found)
         for violation in new:
             kept.remove(violation)
         anchor = {key: value for key, value in piece.anchor.items() if key != ALLOWED}
-        if kept:
+        if kept or is_again:
             anchor[ALLOWED] = violations.to_data(allowance.marks_of(kept, context))
         adopted.pieces.append(Evidence(piece.type, piece.payload, piece.label, anchor))
         adopted.notes.append(

@@ -10,7 +10,7 @@ from dimag.evidence import registry
 from dimag.model import schema
 from dimag.model.document import Document
 from dimag.model.errors import DimError
-from dimag.model.evidence import Evidence
+from dimag.model.evidence import ALLOWED, Evidence
 from dimag.model.memory import Kind, Memory
 from dimag.model.text import count
 from dimag.model.values import Json
@@ -46,6 +46,9 @@ def revise(
                 f"`dim show {memory.short_id}` numbers them.",
             )
     removed = [memory.evidence[number - 1] for number in revision.remove]
+    if revision.allow_existing:  # Writing a rule again adopts it afresh.
+        again = set(map(str, added))
+        removed += [it for it in memory.evidence if str(it) in again and ALLOWED in it.anchor]
     kept = [piece for piece in memory.evidence if piece not in removed]
     moves = reanchoring.reanchor(session, memory, kept) if revision.reanchor else []
     typed = proving.from_root(revision.counters or (), session.context)

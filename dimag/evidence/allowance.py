@@ -14,6 +14,8 @@ from dimag.model.paths import is_inside
 from dimag.model.text import count
 from dimag.model.violations import MAX_VIOLATIONS, Mark, Violation
 
+TOO_MANY = f"there are more than {MAX_VIOLATIONS} violations, too many to tell which are new"
+
 
 def allowed_by(evidence: Evidence) -> list[Mark]:
     data = evidence.anchor.get(ALLOWED, {})
@@ -31,11 +33,11 @@ def marks_of(found: Sequence[Violation], context: CheckContext) -> list[Mark]:
 
     def neighbours(it: Violation) -> list[str]:
         path, line = it.finding[:2]
-        return (
-            [*lines_of(path)[max(line - 2, 0) : line - 1], *lines_of(path)[line : line + 1]]
-            if line
-            else []
-        )
+        if not line:
+            return []
+        lines = lines_of(path)
+        sides = (reversed(lines[max(line - 5, 0) : line - 1]), lines[line : line + 4])
+        return [next(filter(str.strip, side), "") for side in sides]
 
     return [Mark.of(it, neighbours(it)) for it in found]
 
@@ -44,8 +46,8 @@ def beyond(
     known: Sequence[Mark], survey: Survey, context: CheckContext, *, edits_too: bool = False
 ) -> Survey:
     """The survey with only the violations that are not among the known ones."""
-    if len(survey.violations) > MAX_VIOLATIONS >= len(known):
-        survey = survey._replace(doubts=[*survey.doubts, "there are too many to tell apart"])
+    if len(survey.violations) > MAX_VIOLATIONS:
+        survey = survey._replace(doubts=[*survey.doubts, TOO_MANY])
     now = marks_of(survey.violations, context)
     new = violations.new_among(now, known, edits_too=edits_too)
     if any(not now[at].content for at in new):

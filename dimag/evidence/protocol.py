@@ -49,8 +49,10 @@ class EvidenceType:
         """For a rule, all that breaks it, so that old violations can be told from new ones."""
         return None
 
-    def check_change(self, evidence: Evidence, paths: Sequence[str]) -> Outcome:
-        """For a type that judges a change, given the paths that it touches."""
+    def check_change(
+        self, evidence: Evidence, paths: Sequence[str], context: CheckContext
+    ) -> Outcome:
+        """For a type that judges a change, given the paths that it touches and its result."""
         raise NotImplementedError
 
     def filled(self, evidence: Evidence, fill: Fill) -> Evidence:

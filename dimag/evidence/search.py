@@ -13,6 +13,7 @@ from dimag.model.decoding import WESTERN, Searchable, searchable
 from dimag.model.errors import UnreadableError
 from dimag.model.evidence import Finding
 from dimag.model.patterns import compile_pattern
+from dimag.model.violations import MAX_VIOLATIONS, Violation
 
 _QUOTED_BYTES = 200
 _MAX_COUNTED = 1_000_000
@@ -84,6 +85,12 @@ class Searcher:
         hits = (hit for path in files for hit in _hits(path, self._read(path), query.regex))
         return list(islice(hits, most))
 
+    def violations(self, query: Query) -> list[Violation]:
+        """Each matching line, known by the whole of it."""
+        files = self.matching_files(query, MAX_VIOLATIONS + 1)
+        found = (it for path in files for it in _lines(path, self._read(path), query.regex))
+        return list(islice(found, MAX_VIOLATIONS + 1))
+
     def count(self, query: Query) -> MatchCount:
         """Every match, however many share a line."""
         files = self.matching_files(query, len(self.files(query)))
@@ -133,14 +140,19 @@ def _matches(file: Searchable, regex: str) -> Iterator[tuple[int, int]]:
 
 
 def _hits(path: str, file: Searchable, regex: str) -> Iterator[Finding]:
+    return (it.finding for it in _lines(path, file, regex))
+
+
+def _lines(path: str, file: Searchable, regex: str) -> Iterator[Violation]:
     pattern, (content, last) = compile_pattern(regex), _searched(file, regex)
     line, counted, at = 1, 0, 0
     while at <= last and (match := pattern.search(content, at)) and match.start() <= last:
         start = content.rfind(b"\n", 0, match.start()) + 1
         line, counted = line + content.count(b"\n", counted, start), start
         text, found = _quoted(content, start, len(content)), _quoted(content, *match.span())
-        yield Finding(path, line, text, found=found)
         at = content.find(b"\n", match.start()) + 1 or len(content) + 1
+        whole = content[start:at].decode(errors="replace")
+        yield Violation(Finding(path, line, text, found=found), whole or "\n")
 
 
 def _quoted(content: bytes, start: int, end: int) -> str:

@@ -1,9 +1,11 @@
 """Carrying what people added to an imported rule over to its reworded line."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 from dimag.importers.drafts import ImportedRule
+from dimag.importers.prohibitions import checks_left_behind
 from dimag.model import schema
 from dimag.model.document import Document
 from dimag.model.imported import identity
@@ -61,7 +63,9 @@ def carry_over(
             if old.id in heirs and (document := find(old.id)):
                 heir, line = lines[heirs[old.id]]
                 heir = find(heir.id) or heir
-                yield heir.edit(_additions(old, line, heir), session.stamp())
+                yield heir.edit(
+                    _additions(_still_meant(old, line, session), line, heir), session.stamp()
+                )
                 yield document.edit({"heir": heir.id}, session.stamp())
 
     if heirs:
@@ -76,6 +80,18 @@ def _similarity(old: Memory, new: Memory) -> float:
     # Letters are for short rules and for scripts without spaces, but agree more often by chance.
     by_letters = SequenceMatcher(None, was[:400], now[:400], autojunk=False).ratio() - 0.1
     return max(SequenceMatcher(None, was.split(), now.split()).ratio(), by_letters)
+
+
+def _still_meant(old: Memory, new: Memory, session: Session) -> Memory:
+    """The old rule, without a check that was chosen for what it no longer forbids."""
+    checks = checks_left_behind(old, new, session)
+    pieces = {str(piece) for check in checks for piece in check.evidence}
+    counters = {example for check in checks for example in check.counters}
+    return replace(
+        old,
+        evidence=tuple(it for it in old.evidence if str(it) not in pieces),
+        counters=tuple(it for it in old.counters if it not in counters),
+    )
 
 
 def _additions(old: Memory, new: Memory, heir: Document) -> dict[str, Json]:

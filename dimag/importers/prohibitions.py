@@ -20,8 +20,10 @@ from dimag.model.document import Document, Stamp
 from dimag.model.errors import DimError
 from dimag.model.evidence import Evidence
 from dimag.model.imported import source_of
+from dimag.model.memory import Memory
 from dimag.model.paths import ROOT, is_glob, is_inside, literal_glob
-from dimag.model.values import digest
+from dimag.model.schema import to_memory
+from dimag.model.values import MemoryId, digest
 from dimag.session import Session
 from dimag.verify.counters import CounterExample, trial
 
@@ -85,11 +87,22 @@ def proposed_checks(
     title = (*rule.rule.headings, *rule.rule.leads)[-1:]
     is_listed = rule.rule.text.startswith("`") and any(map(wording.bans, title))
     for ban in bans_in("Avoid " * is_listed + rule.rule.text):
-        check_id = digest("check", rule.id, ban.quoted, length=32)
+        check_id = _id_of(ban, rule.id)
         if check_id not in taken and (found := _check(ban, rule, session)):
             draft = Draft(rule.draft.claim, evidence=[found[0]], counters=[str(found[1])])
             source = source_of(rule.file, rule.rule.line)
             yield draft.document(stamp, source, check_id, checks=rule.id)
+
+
+def checks_left_behind(old: Memory, new: Memory, session: Session) -> list[Memory]:
+    """Those proposed for what a rule forbade, and no longer does in its new wording."""
+    was, now = (list(bans_in(it.origin.text if it.origin else "")) for it in (old, new))
+    proposed = (session.proposals.get(_id_of(ban, old.id)) for ban in was if ban not in now)
+    return [to_memory(document) for document in proposed if document]
+
+
+def _id_of(ban: Ban, rule: MemoryId) -> MemoryId:
+    return MemoryId(digest("check", rule, ban.quoted, length=32))
 
 
 def _check(
@@ -106,7 +119,7 @@ def _check(
         example = CounterExample(file, text)
         # Text is also in documents, this very rule among them, so a regex keeps to code.
         is_regex = isinstance(registry.type_named(name), RegexEvidence)
-        searched = _only(suffix, globs, context) if is_regex else globs
+        searched = _only(files, globs, context) if is_regex else globs
         with suppress(DimError):
             alone = registry.prepare(f"{name}:{joined((literal_glob(file),), subject)}", context)
             if trial(example, [alone], session).caught_by:
@@ -164,7 +177,10 @@ def _place(written: str, rule: ImportedRule, context: CheckContext) -> str:
     return ""
 
 
-def _only(suffix: str, globs: Globs, context: CheckContext) -> Globs:
+def _only(files: list[str], globs: Globs, context: CheckContext) -> Globs:
+    """The globs, narrowed to files with the same extensions as these."""
+    suffixes = sorted({posixpath.splitext(path)[1][1:] for path in files})
+    suffix = f".{{{','.join(suffixes)}}}" if suffixes[1:] else f".{suffixes[0]}"
     folders = {
         it for it in globs if it[0] != "!" and not is_glob(it) and not context.snapshot.has_file(it)
     }

@@ -11,7 +11,7 @@ from dimag.importers import record_files
 from dimag.model import schema
 from dimag.model.document import Document, Stamp
 from dimag.model.errors import DimError, FormatError
-from dimag.model.evidence import Evidence
+from dimag.model.evidence import LENIENT, Evidence
 from dimag.model.memory import Memory
 from dimag.model.secrets import refuse_secrets
 from dimag.model.text import did_you_mean, memories
@@ -50,7 +50,8 @@ def export(memory: Memory) -> dict[str, Json]:
         "labels": {str(piece): piece.label for piece in memory.evidence if piece.label},
         "anchors": {
             str(piece): dict(piece.anchor)
-            for piece in memory.evidence
+            # Two clones that each tightened a rule leave it twice. The stricter list wins.
+            for piece in sorted(memory.evidence, key=lambda it: -it.allows)
             if piece.anchor or piece.traits.is_anchored
         },
         "counter": list(memory.counters),
@@ -195,6 +196,7 @@ def _document(
 def _as_written(text: str, record: Mapping[str, Json]) -> Evidence:
     label, anchor = (record.get(key, {}).get(text) for key in ("labels", "anchors"))
     kind, _, payload = text.partition(":")
+    kind = kind.removesuffix(LENIENT)  # As a release that does not know it exports it.
     if not ("id" in record and kind.isupper() and kind.isidentifier() and payload.strip()):
         piece = registry.parse(text)
         kind, payload = piece.type, piece.payload

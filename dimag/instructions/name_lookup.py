@@ -57,8 +57,10 @@ class Name(NamedTuple):
 def meant(name: Name, mention: Mention, setting: Setting, context: CheckContext) -> Defined | None:
     is_marked = mention.marking is not Marking.NAME
     fits = candidates(name, context, [*setting.nearby, setting.source.home])
-    # A name in a sample of code that only a test or an example defines is made up.
+    # A name in a sample of code that only a test or an example defines is made up, and a key
+    # there is anybody's.
     fits = [it for it in fits if is_marked or not is_sideline(it.path)]
+    fits = [it for it in fits if is_marked or name.qualifiers or it.definition.kind != "field"]
     return _choose(name, fits, setting, is_marked=is_marked)
 
 

@@ -39,8 +39,8 @@ _PLANNED = re.compile(
     re.I,
 )
 _EXAMPLE = re.compile(
-    r"\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|\bexamples?\W{0,2}:"
-    r"|\b(?:something|names?) like\b"
+    r"\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|\bexamples?(?: \w+)?\W{0,2}:"
+    r"|\b(?:something|names?) like\b|(?:(?<=\()|(?<=, ))like (?=`)"
     r"|\bsuppose\b|例えば|例[:\uff1a]|例如|\bz\. ?B\.|\bpar exemple\b|\bpor ejemplo\b",
     re.I,
 )

@@ -24,11 +24,15 @@ class Mark(NamedTuple):
     content: str
     company: str
     """Of the lines around it. It tells twins apart."""
+    matched: str = ""
+    """What was found on its line, as often as it is there. It is not stored."""
 
     @classmethod
     def of(cls, violation: Violation, neighbours: Sequence[str]) -> "Mark":
         content = violation.content and _digits(violation.content, _CONTENT_DIGITS)
-        return cls(violation.finding.path, content, _digits("".join(neighbours), _COMPANY_DIGITS))
+        finding, company = violation.finding, _digits("".join(neighbours), _COMPANY_DIGITS)
+        matched = finding.found * max(violation.content.count(finding.found or "\0"), 1)
+        return cls(finding.path, content, company, matched)
 
 
 def _digits(text: str, length: int) -> str:
@@ -48,7 +52,7 @@ def from_data(data: Mapping[str, str]) -> list[Mark]:
 
 
 _LIKENESSES: tuple[Callable[[Mark], object], ...] = (
-    lambda it: it,
+    lambda it: (it.path, it.content, it.company),
     lambda it: (it.path, it.content),
     lambda it: (it.content or it.path, it.company),
     lambda it: it.content or it.path,
@@ -56,13 +60,13 @@ _LIKENESSES: tuple[Callable[[Mark], object], ...] = (
 
 
 def _place(mark: Mark) -> object:
-    return mark.path, mark.company
+    return mark.path, mark.company, mark.matched
 
 
 def new_among(now: Sequence[Mark], known: Sequence[Mark], *, edits_too: bool = False) -> list[int]:
     """The indexes of those that are left when each known one has excused its closest match.
 
-    With `edits_too`, a known one that is gone also excuses what stands in its very place.
+    With `edits_too`, a known one that is gone also excuses the same match in its very place.
     """
     left, spare = list(range(len(now))), list(known)
     for likeness in (*_LIKENESSES, *[_place] * edits_too):

@@ -76,7 +76,7 @@ class _Auditor:
         asserting = [
             it
             for key, it in pieces.items()
-            if not (forbids(it) or it.is_rule or key in self._refusals)
+            if not (it.is_rule or forbids(it, session.context) or key in self._refusals)
         ]
         self._passing_on_nothing = passing_on_nothing(asserting, session)
 
@@ -93,7 +93,7 @@ class _Auditor:
         for piece in pieces:
             replace = f"{update} --remove-evidence {self._number(memory, piece)} -e"
             yield from self._of_piece(piece, update, replace, is_proven=piece in proven)
-        unproven = [it for it in pieces if forbids(it) and it not in proven]
+        unproven = [it for it in pieces if forbids(it, self._session.context) and it not in proven]
         # An example that is not caught has been reported, and may have been meant for these.
         for piece in unproven if proven or not memory.counters else ():
             step = f"Show that it can fail with `{update} --counter 'FILE :: TEXT'`."
@@ -122,12 +122,13 @@ class _Auditor:
     def _of_piece(
         self, piece: Evidence, update: str, replace: str, *, is_proven: bool
     ) -> Iterator[Weakness]:
+        context = self._session.context
         mend = f"Replace it with `{replace} TYPE:payload`."
         if refusal := self._refusals.get(piece.digest):
             why, _, step = refusal.value.partition(" — ")
             reason = f"its command could not be tried: {why}"
             yield Weakness(Flaw.UNTRIED, reason, f"{step[:1].upper()}{step[1:]}.", piece)
-        elif not forbids(piece) and matches_anything(piece, self._session.context):
+        elif not forbids(piece, context) and matches_anything(piece, context):
             reason = "it cannot fail: its regex matches an empty file"
             yield Weakness(Flaw.CANNOT_FAIL, reason, mend, piece)
         elif piece.digest in self._passing_on_nothing and not is_proven:

@@ -1,15 +1,17 @@
 """What a change does to some evidence."""
 
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
 from dimag.evidence import allowance, registry
+from dimag.evidence.context import CheckContext
 from dimag.git.scratch import Scratch
 from dimag.git.snapshot import Snapshot
 from dimag.model.errors import FormatError, UnreadableError
 from dimag.model.evidence import VERDICTS, Evidence, Outcome, Result
+from dimag.model.violations import MAX_VIOLATIONS
 from dimag.session import Session
 from dimag.verify.at_snapshot import check_at
 
@@ -48,7 +50,7 @@ def effects_of(
     effects = Effects({}, {}, {})
     for piece in pieces:
         key = piece.digest
-        outcome, before = now.get(key) or _of_the_change(piece, change), then.get(key)
+        outcome, before = now.get(key) or _of_the_change(piece, change, session), then.get(key)
         if outcome.result not in VERDICTS:
             effects.unchecked[key] = outcome
         elif outcome.result is Result.PASS:
@@ -59,29 +61,40 @@ def effects_of(
             effects.unchecked[key] = _ONLY_IN_A_COPY
         elif (before.result if before.result in VERDICTS else recorded.get(key)) is not Result.FAIL:
             effects.broken[key] = outcome
-        elif added := _new_violations(piece, change, session):
-            effects.broken[key] = added
+        elif news := _news_of_a_broken_rule(piece, change, session):
+            (effects.broken if news.result is Result.FAIL else effects.unchecked)[key] = news
         else:
             effects.old[key] = outcome
     return effects
 
 
-def _of_the_change(piece: Evidence, change: Sides) -> Outcome:
+def _of_the_change(piece: Evidence, change: Sides, session: Session) -> Outcome:
+    after = _context_of(change.after, session)
     try:
-        return registry.type_named(piece.type).check_change(piece, change.paths)
-    except FormatError as error:
+        return registry.type_named(piece.type).check_change(piece, change.paths, after)
+    except (UnreadableError, FormatError) as error:
         return Outcome(Result.UNKNOWN, error.message)
 
 
-def _new_violations(piece: Evidence, change: Sides, session: Session) -> Outcome | None:
-    before, after = (
-        session.context.shared(("side", side), partial(session.context.about, side))
-        for side in (change.before, change.after)
-    )
-    with suppress(UnreadableError, FormatError):
-        if (old := registry.survey(piece, before)) and (new := registry.survey(piece, after)):
-            added = allowance.beyond(
-                allowance.marks_of(old.violations, before), new, after, edits_too=True
-            )
-            return added.outcome() if added.violations else None
-    return None
+def _news_of_a_broken_rule(piece: Evidence, change: Sides, session: Session) -> Outcome | None:
+    """The violations that the change adds, or else why it may have added some."""
+    before, after = _context_of(change.before, session), _context_of(change.after, session)
+    try:
+        old, new = registry.survey(piece, before), registry.survey(piece, after)
+    except (UnreadableError, FormatError) as error:
+        return Outcome(Result.UNKNOWN, error.message)
+    if not (old and new):
+        return None
+    if len(old.violations) > MAX_VIOLATIONS:
+        return Outcome(Result.UNKNOWN, allowance.TOO_MANY)
+    # What could not be read before either is in doubt only if the change touches it.
+    doubts = [
+        it for it in new.doubts if it not in old.doubts or any(path in it for path in change.paths)
+    ]
+    known = allowance.marks_of(old.violations, before)
+    added = allowance.beyond(known, new._replace(doubts=doubts), after, edits_too=True)
+    return added.outcome() if added.violations or added.doubts else None
+
+
+def _context_of(side: Snapshot, session: Session) -> CheckContext:
+    return session.context.shared(("side", side), partial(session.context.about, side))

@@ -1,10 +1,12 @@
 """Counter-examples: text that, added to a file, has to break a claim."""
 
+import posixpath
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from dimag.evidence import registry
 from dimag.git.altered import AlteredSnapshot
+from dimag.git.listing import would_be_ignored
 from dimag.git.worktree import WorkTreeSnapshot
 from dimag.model.decoding import decode, is_plain_utf8
 from dimag.model.errors import FormatError
@@ -12,6 +14,7 @@ from dimag.model.evidence import Evidence
 from dimag.model.paths import ROOT, is_inside
 from dimag.model.traits import SEPARATOR, Tier
 from dimag.session import Session
+from dimag.trust.approval import Approval
 from dimag.verify.comparison import Sides, effects_of
 
 MAX_LENGTH = 4096
@@ -53,6 +56,12 @@ def trial(example: CounterExample, pieces: Sequence[Evidence], session: Session)
     base = session.work_tree
     altered = AlteredSnapshot(base, {example.path: _with_added(example, base)})
     change = Sides(AlteredSnapshot(base, {}), altered, [example.path])
+    for piece in (it for it in pieces if it.is_command):
+        if example.path in map(posixpath.normpath, Approval.of(piece, base.repo.root).scripts):
+            raise FormatError(
+                f"the counter-example changes {example.path}, which is the check itself",
+                "Add the text to a file that the script looks at.",
+            )
     is_approved = not session.gate().refusal(example.as_command, session.repo.root)
     allowed = [it for it in pieces if is_approved or not may_run_it(it, session)]
     quick = [it for it in allowed if it.tier is Tier.CHEAP or it.traits.judges_change]
@@ -85,6 +94,8 @@ def _with_added(example: CounterExample, base: WorkTreeSnapshot) -> bytes:
     above = (path[:at] for at, char in enumerate(path) if char == "/")
     if any(it != path or not found[it].is_file for it in found) or any(map(base.has_file, above)):
         raise FormatError(f"'{path}' is not a regular file", "Name a file. It need not exist yet.")
+    if not found and would_be_ignored(base.repo.git, path):
+        raise FormatError(f"git ignores '{path}', so no check sees it", "Name another file.")
     content = base.read(path, found[path]) if found else b""
     if not is_plain_utf8(content):
         content = decode(content).text.encode(errors="replace")

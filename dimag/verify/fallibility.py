@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 
 from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
+from dimag.evidence.search import Query, Searcher
 from dimag.git.altered import AlteredSnapshot
 from dimag.git.scratch import Scratch
 from dimag.model.errors import DimError
@@ -19,10 +20,10 @@ from dimag.trust.approval import Approval
 from dimag.verify.at_snapshot import check_at
 
 
-def forbids(piece: Evidence) -> bool:
-    """A command does if it passes when some search finds nothing, as in `! grep` or `test ! -e`."""
+def forbids(piece: Evidence, context: CheckContext) -> bool:
+    """Whether it passes by finding nothing. A command does as `! grep` or `test ! -e`."""
     if not piece.is_command:
-        return piece.forbids
+        return piece.forbids or (piece.is_rule and _passes_without_a_match(piece, context))
     script = parse(piece.command)
     if any(call.after == "||" for call in script.calls):
         return False  # Whatever it looks for, it may swallow the answer.
@@ -31,6 +32,16 @@ def forbids(piece: Evidence) -> bool:
         or (call.program in ("test", "[") and {"!", "-z"} & {w.text for w in call.words})
         for call in script.calls
     )
+
+
+def _passes_without_a_match(piece: Evidence, context: CheckContext) -> bool:
+    """As a limit on something does whose regex has a typo."""
+    with suppress(DimError):
+        if regex := registry.type_named(piece.type).pattern(piece):
+            query = Query(tuple(registry.paths(piece)), regex)
+            is_unmatched = not Searcher.of(context).matching_files(query, most=1)
+            return is_unmatched and registry.check(piece, context).result is Result.PASS
+    return False
 
 
 def matches_anything(piece: Evidence, context: CheckContext) -> bool:

@@ -114,5 +114,6 @@ def test_the_release_gives_no_verdict_on_an_adopted_rule_and_keeps_it_whole(mixe
     assert old.result() == "UNKNOWN"
     old.dim("update", memory, "-c", "Whole cents")
     settle(old, new)
+    assert "1 here already" in new.dim("import", "-", stdin=old.dim("export").out).out
     assert new.outcome() == ("PASS", "nothing new; 1 of 1 allowed violation left")
     assert new.json("show", memory)["counter"] == ["src/x.py :: float(2)"]

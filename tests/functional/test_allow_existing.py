@@ -64,7 +64,7 @@ def test_again_lets_no_new_one_in(repo, memory):
     repo.commit({"src/new.py": "float(3)\n"})
     assert "1 new one cannot join" in repo.dim("update", memory, *ALLOW).err
     assert places(repo) == ["src/new.py:1"]
-    repo.dim("update", memory, "--remove-evidence", "1", "-e", NO_FLOATS, *ALLOW)
+    repo.dim("update", memory, "-e", NO_FLOATS, *ALLOW)
     assert repo.outcome() == ("PASS", "nothing new; 3 of 3 allowed violations left")
 
 
@@ -118,3 +118,21 @@ def test_what_cannot_be_adopted_is_refused(repo, evidence, problem):
     repo.commit({"big.txt": "x\n" * 5001, "a.json": '{"a": 1}', "b.json": "{"})
     assert problem in repo.dim("remember", "Claim", "-e", evidence, *ALLOW, code=1).err
     assert not repo.claims()
+
+
+def test_a_list_tightened_to_nothing_stays_shut(repo):
+    repo.commit({"src/a.py": "eval(a)\n"})
+    rule = repo.remember("No eval", r"ABSENT:src :: eval\(", options=ALLOW)
+    repo.commit({"src/a.py": "pass\n"})
+    repo.dim("update", rule, *ALLOW)
+    repo.commit({"src/b.py": "eval(brand_new)\n"})
+    repo.dim("update", rule, *ALLOW, code=None)
+    assert repo.result() == "FAIL"
+
+
+def test_an_allowed_line_is_known_beyond_200_bytes(repo):
+    start = f"x = ['{'a' * 210}', eval(a)"
+    repo.commit({"src/a.py": start + "]\n"})
+    repo.remember("No eval", r"ABSENT:src :: eval\(", options=ALLOW)
+    repo.commit({"src/a.py": start + ", eval(evil)]\n"})
+    assert repo.result() == "FAIL"

@@ -59,7 +59,24 @@ def test_audit_says_when_a_side_matches_nothing(tools):
     assert tools.json("audit")["summary"]["sound"] == 1
 
 
-@pytest.mark.parametrize("payload", ["src", "src :: nowhere.json", "nowhere :: src", "src :: src"])
+@pytest.mark.parametrize(
+    "payload", ["src", "src :: nowhere.json", "nowhere :: src", "src/money.py :: src"]
+)
 def test_what_cannot_work_is_refused(repo, payload):
     repo.dim("remember", "Claim", "-e", f"CHANGES_WITH:{payload}", code=1)
     assert not repo.claims()
+
+
+@pytest.mark.parametrize(
+    ("move", "change", "code"),
+    [
+        ("git mv tools.json all.json", {"tools/a.ts": "b\n", "all.json": "[]\n"}, 0),
+        ("git mv tools.json all.json", {"tools/a.ts": "b\n"}, 2),
+        ("git mv tools kit", {"kit/a.ts": "b\n"}, 2),
+        ("git rm -q tools.json", {"tools/a.ts": "b\n"}, 3),
+    ],
+)
+def test_a_side_that_has_moved(tools, move, change, code):
+    tools.sh(f"{move}; git commit -qm Move")
+    tools.write(change)
+    tools.dim("check", "--unstaged", "--strict", code=code)

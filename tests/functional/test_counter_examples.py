@@ -121,3 +121,14 @@ def test_no_command_runs_an_example_that_was_not_typed_here(repo, tmp_path):
     repo.dim("update", theirs, "--counter", example)
     assert (tmp_path / "ran").exists()
     assert repo.json("audit")["summary"]["weak"] == 0
+
+
+def test_a_counter_in_an_ignored_file_proves_nothing(repo):
+    repo.commit({".gitignore": "dist\n"})
+    repo.dim("remember", "No", "-e", "ABSENT:. :: evil", "--counter", "dist/a.js :: evil", code=1)
+
+
+def test_a_counter_in_the_checks_own_script_is_refused(repo):
+    example = ("--counter", "src/money.py :: raise SystemExit(1)")
+    said = repo.dim("remember", "Runs", "-e", "STATIC_CHECK:python3 src/money.py", *example, code=1)
+    assert "which is the check itself" in said.err

@@ -69,6 +69,7 @@ def test_names_are_put_in_as_literal_text(repo, stem):
         ("CONTAINS:{path}", "is not `globs :: regex`"),
         ("PATH_EXISTS:tests/{file}", "{file} is no placeholder, at column 19"),
         ("PATH_EXISTS:README.md", "is the same for every file"),
+        ("PATH_EXISTS:{path}", "holds for any file"),
         ("PATH_EXISTS:../{name}", "outside the repository"),
     ],
 )

@@ -47,6 +47,21 @@ HARMLESS = {
         },
         {"Cargo.toml": "[dependencies]\n"},
     ),
+    "a word is also a folder": (
+        "The `pay-later` skill does that.",
+        {"skills/pay-later/notes.txt": "", "plugin.json": '{"skill": "pay-later"}'},
+        {"plugin.json": "{}"},
+    ),
+    "a number matched some record": (
+        "Pass the id 5 to it.",
+        {"data.json": '{"tasks": [{"id": 5}]}'},
+        {"data.json": '{"tasks": []}'},
+    ),
+    "an example in brackets": (
+        "Export each helper (like `add_tax()`).",
+        {"src/tax.py": TAX},
+        {"src/tax.py": ""},
+    ),
     "a switch is said the other way": (
         "Tests run with `ALLOW_REQUESTS = False`.",
         {"src/models.py": "ALLOW_REQUESTS = True\n"},

@@ -204,3 +204,9 @@ def test_without_the_extra_it_is_unknown(shop, monkeypatch):
     result, detail = shop.outcome("--fresh")
     assert result == "UNKNOWN"
     assert "reading imports needs dim's `code` extra" in detail
+
+
+def test_no_import_does_not_pass_over_a_script_without_extension(repo):
+    repo.remember("No yaml", "NO_IMPORT:src :: yaml")
+    repo.commit({"src/run": "#!/usr/bin/env python3\nimport yaml\n"})
+    assert repo.result() == "UNKNOWN"

@@ -94,3 +94,21 @@ def test_a_rejected_check_stays_away_as_does_that_of_a_rejected_rule(repo, rejec
     repo.dim("review", "reject", next(it["id"] for it in repo.queue() if it["type"] == rejected))
     repo.dim("import")
     assert "check" not in [it["type"] for it in repo.queue()]
+
+
+def test_a_reworded_rule_does_not_keep_the_check_of_its_old_meaning(repo):
+    rule = "# Rules\n\n- Never use `print()` in `src/`.\n"
+    repo.commit({"AGENTS.md": rule, "web/a.py": "pass\n", "src/a.py": "pass\n"})
+    repo.dim("import")
+    repo.dim("review", "approve", next(i["id"] for i in repo.queue() if i["type"] == "check"))
+    repo.commit({"AGENTS.md": rule.replace("src/", "web/"), "src/a.py": "print(1)\n"})
+    repo.dim("import")
+    assert "violated" not in [it["cause"] for it in repo.json("verify")["memories"]]
+
+
+def test_a_proposed_regex_covers_the_files_that_the_rule_names(repo):
+    files = {"web/a.ts": "let a\n", "web/b.ts": "let b\n", "web/c.tsx": "var c = 1\n"}
+    repo.commit({"AGENTS.md": "# Rules\n\n- Do not use `var` in `web/`.\n", **files})
+    repo.dim("import")
+    (proposed,) = [it for it in repo.queue() if it["type"] == "check"]
+    assert proposed["evidence"][0]["result"] == "FAIL"

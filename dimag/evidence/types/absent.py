@@ -7,16 +7,17 @@ from dimag.evidence.regex_evidence import RegexEvidence
 from dimag.evidence.search import Query, Searcher
 from dimag.evidence.survey import Survey
 from dimag.model.text import count
-from dimag.model.violations import MAX_VIOLATIONS, Violation
 
 
 class Absent(RegexEvidence, FileRule):
     def search(self, globs: Globs, subject: str, context: CheckContext) -> Survey:
         query, searcher = Query(globs, subject), Searcher.of(context)
-        hits = searcher.all_hits(query, MAX_VIOLATIONS + 1)
         expected = f"no match for {subject}"
         return Survey(
-            [Violation(hit._replace(expected=expected), hit.text or "\\n") for hit in hits],
+            [
+                it._replace(finding=it.finding._replace(expected=expected))
+                for it in searcher.violations(query)
+            ],
             searcher.doubts(query),
             inputs=(),
             when_kept=f"no match in {count(len(files_in(globs, context)), 'file')}",

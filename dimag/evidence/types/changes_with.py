@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dimag.evidence.context import CheckContext
-from dimag.evidence.globbed import GlobbedEvidence, Globs, followed, included, typed_globs
+from dimag.evidence.globbed import GlobbedEvidence, Globs, files_in, followed, included, typed_globs
 from dimag.model.errors import DimError
 from dimag.model.evidence import MAX_FINDINGS, Evidence, Finding, Outcome, Result, Skip
 from dimag.model.paths import join_globs, matcher, split_globs
@@ -18,8 +18,11 @@ class ChangesWith(GlobbedEvidence):
 
     def prepare_subject(self, subject: str, globs: Globs, context: CheckContext) -> str:
         right = typed_globs(subject, context)
-        if set(right) == set(globs):
-            raise DimError("both sides are the same", "Name what has to change with the left.")
+        if files_in(globs, context).keys() <= files_in(right, context).keys():
+            raise DimError(
+                "every file on the left is on the right too, so this cannot fail",
+                "Name what else has to change, or leave the left out of the right with `!glob`.",
+            )
         return join_globs(right)
 
     def followed_subject(self, subject: str, context: CheckContext) -> str:
@@ -28,12 +31,19 @@ class ChangesWith(GlobbedEvidence):
     def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
         return Outcome.skipped(Skip.NEVER_RUN, "only `dim check` judges it")
 
-    def check_change(self, evidence: Evidence, paths: Sequence[str]) -> Outcome:
+    def check_change(
+        self, evidence: Evidence, paths: Sequence[str], context: CheckContext
+    ) -> Outcome:
         left, right = self.split(evidence.payload)
-        partners = _fitting(split_globs(right), paths)
-        touched = _fitting(left, paths)
+        others = tuple(split_globs(right))
+        partners = _fitting((*others, *followed(others, context)), paths)
+        touched = _fitting((*left, *followed(left, context)), paths)
         if partners or not touched:
             return Outcome(Result.PASS, f"{partners[0]} changes too" if partners else "untouched")
+        others = followed(others, context)
+        if not files_in(others, context):
+            return Outcome(Result.UNKNOWN, f"no tracked file matches {right}")
+        right = join_globs(others)
         shown = ", ".join(touched[:_SHOWN]) + only_if(touched[_SHOWN:], " and more")
         findings = (Finding(path, expected=f"a change to {right}") for path in touched)
         detail = f"the change touches {shown}, but not {right}"

@@ -16,6 +16,7 @@ from dimag.evidence.globbed import (
 from dimag.evidence.protocol import EvidenceType, Fill, Prepared
 from dimag.evidence.search import MatchCount, Searcher
 from dimag.evidence.survey import Survey
+from dimag.model.errors import DimError
 from dimag.model.evidence import HISTORY, MAX_FINDINGS, Evidence, Finding, Input, Outcome, Result
 from dimag.model.paths import ROOT, alternatives, fixed_part, is_glob, join_globs
 from dimag.model.text import count, only_if
@@ -28,6 +29,8 @@ _SHOWN = 3
 class Count(EvidenceType):
     def prepare(self, payload: str, context: CheckContext) -> Prepared:
         quota = Quota.parse(payload)
+        if quota.operator == ">=" and not quota.limit:
+            raise DimError("every number is >= 0, so this cannot fail", "Raise the limit.")
         typed = payload.partition(SEPARATOR)[2].strip()
         if quota.regex:
             searched = typed_globs(typed.partition(SEPARATOR)[0], context)
@@ -82,12 +85,8 @@ class Count(EvidenceType):
                 * min(quota.distance(number), MAX_VIOLATIONS + 1),
                 when_broken=f"{number} is {side} in",
             )
-        hits = searcher.all_hits(quota.query, MAX_VIOLATIONS + 1) if quota.regex else []
-        found = [
-            *(Violation(it, it.text) for it in hits),
-            *(Violation(Finding(it)) for it in paths),
-        ]
-        return survey._replace(violations=found)
+        lines = searcher.violations(quota.query) if quota.regex else []
+        return survey._replace(violations=[*lines, *(Violation(Finding(it)) for it in paths)])
 
     def filled(self, evidence: Evidence, fill: Fill) -> Evidence:
         quota = Quota.parse(evidence.payload)

@@ -41,6 +41,10 @@ class Each(FileRule):
             raise DimError(
                 f"`{subject}` is the same for every file", f"Put in one of {_PLACEHOLDERS}."
             )
+        if inner.payload in ("{path}", "{dir}") and _paths(inner):
+            raise DimError(
+                f"`{subject}` holds for any file", "Name what each file needs beside it."
+            )
         return str(inner)
 
     def followed_subject(self, subject: str, context: CheckContext) -> str:

@@ -1,5 +1,8 @@
 """NO_IMPORT: no file on the left imports the files or packages on the right."""
 
+import posixpath
+import re
+
 from dimag.code import languages
 from dimag.code.imports.families import NAMES, OTHER_CODE
 from dimag.evidence import renames
@@ -16,6 +19,8 @@ from dimag.model.import_targets import ImportTargets, excluded, wanted
 from dimag.model.paths import join_globs
 from dimag.model.text import count
 from dimag.model.violations import MAX_VIOLATIONS, Violation
+
+_IMPORTING_SCRIPT = re.compile(rb"#!.*\b(?:python|node|deno|bun|tsx|uv)")
 
 
 class NoImport(FileRule):
@@ -109,11 +114,17 @@ def _never_broken(targets: ImportTargets, importers: Importers, context: CheckCo
 def _unread(globs: Globs, forbidden: Forbidden, context: CheckContext) -> list[str]:
     sources = context.sources
     return [
-        f"{path} has the target's name, but dim cannot read imports in that language"
+        f"{path} has the target's name, but dim cannot read imports in such a file"
         for path in files_in(globs, context)
-        if path.lower().endswith(OTHER_CODE) and path not in forbidden.files
-        if sources.has(path) and forbidden.is_named_in(sources.text_or_nothing(path))
+        if path not in forbidden.files and sources.has(path) and _is_other_code(path, context)
+        if forbidden.is_named_in(sources.text_or_nothing(path))
     ]
+
+
+def _is_other_code(path: str, context: CheckContext) -> bool:
+    if posixpath.splitext(path)[1]:
+        return path.lower().endswith(OTHER_CODE)
+    return _IMPORTING_SCRIPT.match(context.sources.text_or_nothing(path)) is not None
 
 
 def _inputs(

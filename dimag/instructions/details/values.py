@@ -225,6 +225,8 @@ class DescribedValue(_ValueDetail):
 
     def _describes(self, key: str, path: str) -> bool:
         last = key.rpartition(".")[2]
+        if re.search(r"\.\d+\.", key) and not COMPOUND.search(last) and last != "port":
+            return False  # A plain word in one of a list of records is data.
         parts = {
             _stem(it)
             for it in re.split(r"[_-]|(?<=[a-z])(?=[A-Z])", last)

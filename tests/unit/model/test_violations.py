@@ -6,7 +6,13 @@ from hypothesis import strategies as st
 from dimag.model.violations import Mark, from_data, new_among, to_data
 
 marks = st.lists(
-    st.builds(Mark, st.sampled_from("abc"), st.sampled_from(["", "x", "y"]), st.sampled_from("12")),
+    st.builds(
+        Mark,
+        st.sampled_from("abc"),
+        st.sampled_from(["", "x", "y"]),
+        st.sampled_from("12"),
+        st.just(""),
+    ),
     max_size=8,
 )
 
