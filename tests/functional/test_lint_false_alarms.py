@@ -155,3 +155,10 @@ def test_the_examples_that_a_repository_has_are_checked_under_their_heading(repo
     repo.commit({"demo/a.py": "", "AGENTS.md": text})
     repo.commit({"demo/a.py": None})
     assert flagged(repo) == [(5, "stale", "demo/")]
+
+
+def test_keys_that_moved_with_their_file_are_not_stale_too(repo):
+    text = "- Roles are in `roles.yml`:\n  - `research` and `fallback`\n"
+    repo.commit({"roles.yml": "research: a\nfallback: b\n", "AGENTS.md": text})
+    repo.commit({"roles.yml": None, "src/roles.py": "ROLES = ['research', 'fallback']\n"})
+    assert flagged(repo) == [(1, "stale", "roles.yml")]

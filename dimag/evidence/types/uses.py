@@ -1,15 +1,16 @@
 """USES: the code has a word, or gives it a value, outside comments, tests and documents."""
 
 import re
+from dataclasses import replace
 from itertools import chain
 
 from dimag.code import defaults, words
 from dimag.code.word_index import WORD
 from dimag.evidence.context import CheckContext
-from dimag.evidence.placed import PlacedEvidence, without_its_place
+from dimag.evidence.placed import PlacedEvidence, place_now, placed, without_its_place
 from dimag.evidence.protocol import Prepared
 from dimag.model.errors import FormatError
-from dimag.model.evidence import Evidence, Finding, Input, Outcome, Result
+from dimag.model.evidence import HISTORY, Evidence, Finding, Input, Outcome, Result
 from dimag.model.paths import ROOT
 from dimag.model.traits import split_place
 
@@ -23,6 +24,9 @@ class Uses(PlacedEvidence):
 
     def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
         place, text = _split(evidence.payload)
+        if (now := place_now(place, evidence, context)) != place:
+            moved = replace(evidence, payload=placed(now, text))
+            return self.check(moved, context)._replace(inputs=HISTORY)
         if gone := without_its_place(place, context):
             return gone
         pair = _WITH_VALUE.fullmatch(text)

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from dimag.code import words
-from dimag.evidence.placed import placed
+from dimag.evidence.placed import LOOSE, placed
 from dimag.instructions.detail import Reference, Topic
 from dimag.instructions.foreign_names import is_foreign
 from dimag.instructions.name_lookup import COMPOUND
@@ -66,4 +66,10 @@ def in_use(
         return tuple(dict.fromkeys([*first, *others]))
 
     files = reading.context.shared(("uses", word, place), look)
-    return Reference(topic, Evidence("USES", placed(place, word), label), files) if files else None
+    return (
+        Reference(
+            topic, Evidence("USES", placed(place, word), label, LOOSE if place else {}), files
+        )
+        if files
+        else None
+    )
