@@ -181,9 +181,8 @@ def _message(judged: Judged, drift: _Drift, commit: Commit | None) -> str:
         said = f"has said {finding.found} since {who}" if who else f"now says {finding.found}"
         return f"{subject}: {finding.path} {said}"
     detail = drift.outcome.detail
-    if is_named and judged.evidence and not finding.found and "\\b" in judged.evidence.payload:
-        detail = f"{judged.path} no longer says so"  # A pattern tells the reader nothing.
-    if judged.evidence and (name := judged.evidence.anchor.get("said")) and not finding.found:
+    name = judged.evidence and judged.topic is Topic.SYMBOL and judged.evidence.anchor.get("said")
+    if name and not finding.found:
         detail = f"the code does not define {name}"  # Where it first was is no news.
     if not detail.startswith(text) and not detail.endswith(f" {text}"):
         detail = f"{subject}: {detail}"

@@ -3,12 +3,13 @@
 import posixpath
 import re
 
+from dimag.evidence.types.path_exists import SCRIPT_ENDINGS
 from dimag.instructions.path_lookup import only
 from dimag.instructions.reading import Reading
 
 _ALIASED = re.compile(r"[@~]/([\w.-]+(?:/[\w.-]+)*)/?")
 _HOSTED = re.compile(r"[\w-]+(?:\.[\w-]+)+(?:/[\w.-]+){2,}")
-_ENDINGS = ("", ".ts", ".tsx", ".js", ".jsx", ".vue", ".svelte")
+_ENDINGS = ("", *SCRIPT_ENDINGS)
 
 
 def imported(text: str, reading: Reading) -> str | None:

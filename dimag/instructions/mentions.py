@@ -100,6 +100,8 @@ class Sentence:
         self.cells = part.cells
         self._folder = part.folder
         self._is_banned = is_banned
+        self.shunned: set[str] = set()
+        """What its rule says to keep away from, and so does not affirm by naming it again."""
         self.is_prose = part.form is Form.PROSE
         self.bare = prose.without_spans(text) if self.is_prose else ""
         """With backticks in place of what is in its code spans."""
@@ -110,6 +112,8 @@ class Sentence:
 
     def affirms(self, at: int) -> bool:
         """Whether it also is said to be in use, and not to be kept away from."""
+        if self.shunned and wording.thing_at(self.text, at) in self.shunned:
+            return False
         return self.counts(at) and not self._is_banned and not wording.is_negated(self.bare, at)
 
     @cached_property
@@ -195,6 +199,10 @@ def sentences_of(rule: Rule) -> Iterator[Sentence]:
     for part in rule.parts:
         texts = prose.sentences(part.text) if part.form is Form.PROSE else [part.text]
         found = [Sentence(text, part, is_banned=is_banned, on=on) for text in texts]
+        if part.form is Form.PROSE:
+            shunned = {thing for it in found for thing in wording.shunned_in(it.text, it.bare)}
+            for sentence in found:
+                sentence.shunned = shunned
         yield from found
         on = found[0] if part.form in (Form.COMMAND, Form.PLACE) else None
         if part.text.endswith(":") and wording.is_aside(

@@ -27,6 +27,8 @@ class Meant(NamedTuple):
     """It is spelled out from the root or from the file's own folder, and is no guess."""
     ending: str = ""
     """What was written, if it was found only as the end of a path."""
+    module: str = ""
+    """What was written, if it is the name by which code imports it."""
 
 
 class Listing:
@@ -72,7 +74,7 @@ class Listing:
         if found := next(filter(self.has, places), None):
             return Meant(found, found in places_of(written, mention, Setting(setting.source)))
         if mention.marking is Marking.SPAN and (module := self._module(written, setting)):
-            return Meant(module)
+            return Meant(module, module=written)
         tail = posixpath.normpath(posixpath.join(mention.folder, written))
         if written.startswith("/") or (is_plain_word and not mention.folder):
             return None

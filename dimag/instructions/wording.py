@@ -86,10 +86,23 @@ _KEPT_EXAMPLES = re.compile(
 """Those that the repository has, as in "Runnable examples are in `examples/`"."""
 _EXAMPLES = re.compile(r"(?i)\b(?:examples?|samples?)\b")
 _BANNING_TITLE = re.compile(
-    r"(?i)\b(?:avoid(?<!how to avoid)|never|don['\u2019]?ts?|do not|banned|anti-?patterns?)\b"
+    r"(?i)\b(?:avoid(?<!how to avoid)|never|don['\u2019]?ts?|do not|banned|anti-?patterns?"
+    r"|forbidden|prohibited|disallowed|discouraged|unwanted|not (?:allowed|permitted|to use)"
+    r"|known[ -](?:bad|broken)|(?:bad|blocked|problematic|(?:black|deny|block)listed)"
+    r" (?:dep(?:endencie)?s|packages|libraries|modules|crates|gems|tools))\b"
     rf"(?! {_OMITTING})|(?:^\W*|\()(?:the )?(?:bad|wrong)\b|\b(?:is|are) (?:bad|wrong)\W*$"
 )
-_ALSO_ASKS = re.compile(r"(?i)\bdo['\u2019]?s?\W+(?:(?:and|vs)\W+)?don|\b(?:without|unless)\b")
+_ALSO_ASKS = re.compile(
+    r"(?i)\bdo['\u2019]?s?\W+(?:(?:and|vs)\W+)?don"
+    # The list has to be what "without" is about, unlike in "Never use without approval".
+    r"|\b(?:without|unless)(?: first| also)?(?:\W*$| (?:running|passing|doing)\b"
+    r"|.*\b(?:these|following|below)\b)"
+)
+_THING = re.compile(r"`[^`]+`|[A-Za-z@](?:[\w./-]*\w)?")
+_SHUNNED = re.compile(
+    r"(?i)(?:\bavoid(?: using)?|(?:\bnever|\bnot|n['\u2019]t) (?:use|add|import|install)"
+    rf"|\binstead of|\brather than) ((?:{_THING.pattern})(?:(?:,|,? n?or) (?:{_THING.pattern}))*)"
+)
 _REACH = 400
 """How far back a word can bear on another, in a sentence that has no end."""
 
@@ -154,6 +167,17 @@ def is_negated(sentence: str, at: int) -> bool:
         return True
     words = (it for it in _all(_NEGATION, sentence) if at - _REACH < it.end() <= at)
     return any(_reaches(word, at) for word in words if not _is_idle(word))
+
+
+def shunned_in(sentence: str, bare: str) -> set[str]:
+    """What it says outright to keep away from. `bare` is the same without what its spans hold."""
+    lists = (it.span(1) for it in _SHUNNED.finditer(sentence))
+    things = (it for span in lists for it in _THING.finditer(sentence, *span))
+    return {thing_at(sentence, it.start()) for it in things if is_negated(bare, it.start())}
+
+
+def thing_at(sentence: str, at: int) -> str:
+    return found[0].strip("`").lower() if (found := _THING.match(sentence, at)) else ""
 
 
 def _is_idle(word: re.Match[str]) -> bool:

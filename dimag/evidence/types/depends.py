@@ -1,5 +1,7 @@
 """DEPENDS: a manifest declares a package directly, at some version, or none does."""
 
+import posixpath
+
 from dimag.evidence import renames, user_paths
 from dimag.evidence.context import CheckContext
 from dimag.evidence.declarations import (
@@ -13,10 +15,11 @@ from dimag.evidence.declarations import (
 from dimag.evidence.survey import Survey
 from dimag.manifests.dependencies.declared import Declaration
 from dimag.manifests.dependencies.linking import tool_version
+from dimag.manifests.dependencies.names import wraps
 from dimag.manifests.dependencies.ranges import has_number, has_version
 from dimag.manifests.dependencies.readers import Authority, is_manifest, manifest_glob
 from dimag.model.evidence import HISTORY, MAX_FINDINGS, Evidence, Finding, Input, Outcome, Result
-from dimag.model.paths import ROOT, is_inside
+from dimag.model.paths import ROOT, is_inside, is_under
 from dimag.model.text import count, only_if
 from dimag.model.violations import Violation
 
@@ -28,6 +31,8 @@ class Depends(DeclarationEvidence):
 
     def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
         query = self.query(evidence.payload)
+        if evidence.anchor.get("loose") is True:
+            query = _where_hoisted(query, context)
         manifests = index_of(query, context).manifests
         if not manifests:
             return _without_manifests(query, context)._replace(inputs=HISTORY)
@@ -48,6 +53,15 @@ class Depends(DeclarationEvidence):
         return Survey(found, doubts, outcome.inputs, when_broken="declared at")
 
 
+def _where_hoisted(query: VersionQuery, context: CheckContext) -> VersionQuery:
+    """A folder may leave a package to the nearest manifest above it."""
+    if index_of(query, context).named(query.name):
+        return query
+    every = index_of(query._replace(place=""), context).named(query.name)
+    above = [it.path for it in every if is_under(query.place, posixpath.dirname(it.path) or ROOT)]
+    return query._replace(place=above[-1]) if above else query
+
+
 def _judge(query: VersionQuery, context: CheckContext) -> Outcome:
     index = index_of(query, context)
     named = index.named(query.name)
@@ -61,7 +75,7 @@ def _judge(query: VersionQuery, context: CheckContext) -> Outcome:
             for it in matches[:MAX_FINDINGS]
         )
         return Outcome(Result.FAIL, summary([_says(it) for it in matches]), findings=findings)
-    numbered = [it for it in named if has_number(it.version)]
+    numbered = [it for it in named if has_number(it.version) and not wraps(it.name, query.name)]
     # A bare name beside a numbered one adds no version; alone, it leaves the version open.
     open_ended = [it for it in named if it.is_computed or not numbered]
     doubts = [f"{_says(it)}, which does not tell its version" for it in open_ended]
@@ -103,7 +117,8 @@ def _without_manifests(query: VersionQuery, context: CheckContext) -> Outcome:
 
 def _has_asked_version(declaration: Declaration, query: VersionQuery) -> bool:
     asked = tool_version(declaration.name, query.version)
-    return not asked or has_version(declaration.version, asked)
+    is_its_own = not wraps(declaration.name, query.name)
+    return not asked or (is_its_own and has_version(declaration.version, asked))
 
 
 def _says(declaration: Declaration) -> str:

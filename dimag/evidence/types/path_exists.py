@@ -1,5 +1,7 @@
 """PATH_EXISTS: some tracked file fits a path or glob."""
 
+import re
+
 from dimag.evidence import renames, user_paths
 from dimag.evidence.context import CheckContext
 from dimag.evidence.globbed import filled_globs
@@ -8,6 +10,9 @@ from dimag.model.evidence import HISTORY, Evidence, Input, Outcome, Result
 from dimag.model.file_roles import is_sideline, is_vendored
 from dimag.model.paths import ROOT, is_inside
 from dimag.model.text import count
+
+SCRIPT_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".vue", ".svelte")
+"""Those that an import leaves out."""
 
 
 class PathExists(EvidenceType):
@@ -27,6 +32,11 @@ class PathExists(EvidenceType):
             moved = (gone._replace(found=place, replacement=place),)
             detail = f"{glob} moved to {place}"
             return Outcome(Result.PASS, detail, inputs=HISTORY, moved=True, findings=moved)
+        module = evidence.anchor.get("module")
+        if isinstance(module, str) and (place := _imported_as(module, context)):
+            moved = (gone._replace(found=place, replacement=place),)
+            detail = f"{module} is now {place}"
+            return Outcome(Result.PASS, detail, inputs=HISTORY, moved=True, findings=moved)
         return Outcome(Result.FAIL, renames.describe(gone), inputs=HISTORY, findings=(gone,))
 
     def filled(self, evidence: Evidence, fill: Fill) -> Evidence:
@@ -42,6 +52,27 @@ def _ending_in(tail: str, old: str, context: CheckContext) -> str | None:
     for path in context.snapshot.under(ROOT):
         if (at := f"/{path}/".find(f"/{tail}/")) >= 0 and not is_left_out(path):
             return path[: at + len(tail)]
+    return None
+
+
+def _imported_as(module: str, context: CheckContext) -> str | None:
+    """What `@/lib/db` or `app.main` means, whatever its ending and wherever its root is."""
+    files, is_script = context.snapshot.under(ROOT), module.startswith(("@/", "~/"))
+    tail = module[2:].rstrip("/") if is_script else module.replace(".", "/")
+    endings = (
+        ("/", *(f"{it}$" for it in SCRIPT_ENDINGS)) if is_script else (".py$", "/__init__.py$")
+    )
+    ending = "|".join(it.replace(".", r"\.") for it in endings)
+    pattern = re.compile(rf"((?:.*/)?){re.escape(tail)}(?:{ending}|$)")
+    for found in filter(None, (pattern.match(path) for path in files if tail in path)):
+        tops = (found[1], re.sub(r"(?:src|app)/$", "", found[1]))
+        is_a_root = (
+            any(f"{top}package.json" in files for top in tops)
+            if is_script
+            else f"{found[1]}__init__.py" not in files
+        )
+        if is_a_root and not is_vendored(found.string):
+            return found[0].removesuffix("/__init__.py").rstrip("/")
     return None
 
 

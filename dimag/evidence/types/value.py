@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from fnmatch import fnmatchcase
 
 from dimag.code import defaults, languages
 from dimag.evidence import renames, value_rules
@@ -17,6 +18,7 @@ from dimag.manifests.settings.keys import KeyedDatum
 from dimag.manifests.settings.tree import Datum, Shape
 from dimag.model.errors import DimError, FormatError, UnreadableError
 from dimag.model.evidence import Evidence, Finding, Input, Outcome, Result
+from dimag.model.file_roles import is_sideline
 from dimag.model.paths import ROOT
 from dimag.model.text import only_if
 from dimag.model.values import Json
@@ -49,6 +51,9 @@ class ValueEvidence(EvidenceType):
                 inputs.append(Input.content(ROOT))
         else:
             outcome = _judged(assertion, [found for _, found in pairs], context)
+        if outcome.result is Result.FAIL and "ways" in evidence.anchor:
+            outcome = self._in_another_way(evidence, assertion.subject.path, context) or outcome
+            inputs.append(Input.content(ROOT))
         moves = [(place, found) for place, found in pairs if found.path != place.path]
         news = [f"{place.key} moved from {place.path} to {found.path}" for place, found in moves]
         findings = [
@@ -60,6 +65,19 @@ class ValueEvidence(EvidenceType):
             moved=bool(moves),
             findings=(*outcome.findings, *findings),
         )
+
+    def _in_another_way(self, piece: Evidence, old: str, context: CheckContext) -> Outcome | None:
+        """A command's operand holds in any of the ways and files that its tool reads."""
+        ways, files = piece.anchor["ways"], str(piece.anchor.get("files"))
+        for path in context.manifests.named(lambda name: fnmatchcase(name, files)):
+            if is_sideline(path) and not is_sideline(old):
+                continue
+            for way in ways if isinstance(ways, list) else ():
+                with suppress(FormatError, UnreadableError):
+                    other = Evidence(piece.type, f"{path}::{way}", anchor={_WHOLE_KEYS: True})
+                    if (outcome := self.check(other, context)).result is Result.PASS:
+                        return outcome
+        return None
 
     def filled(self, evidence: Evidence, fill: Fill) -> Evidence:
         subject, tilde, regex = evidence.payload.partition(" ~ ")

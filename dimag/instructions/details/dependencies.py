@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dimag.evidence.context import CheckContext
-from dimag.evidence.placed import placed
+from dimag.evidence.placed import LOOSE, placed
 from dimag.instructions.detail import Detail, Reference, Topic
 from dimag.instructions.mentions import Sentence
 from dimag.instructions.reading import Reading
@@ -39,6 +39,11 @@ class DeclaredPackage(NamedTuple):
     @property
     def payload(self) -> str:
         return placed(self.place, self.name)
+
+    @property
+    def anchor(self) -> dict[str, bool]:
+        """The line does not say which manifest, so one above its folder will do."""
+        return LOOSE if self.place else {}
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -87,7 +92,7 @@ class PackageName(Detail):
 def reference(text: str, reading: Reading) -> Reference | None:
     if _folded(text) in _MANAGERS or not (found := declared(text, reading)):
         return None
-    piece = Evidence("DEPENDS", found.payload, text)
+    piece = Evidence("DEPENDS", found.payload, text, found.anchor)
     return Reference(Topic.DEPENDENCY, piece, found.files, is_certain=found.is_own)
 
 

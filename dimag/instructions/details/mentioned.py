@@ -58,8 +58,9 @@ class Mentioned(Detail):
         if not self._may_be_word:
             return None
         found = dependencies.reference(self.text, reading) or words.reference(self.text, reading)
-        if found and found.topic is Topic.WORD and (folder := self._folder(reading)):
-            return folder
+        if found and found.topic is Topic.WORD and self._is_a_folder_too(reading):
+            piece = Evidence("USES", self.text, self.text, {"said": self.text})
+            found = found._replace(evidence=piece)
         # A word may be all that is left of a definition or a file.
         is_plain = not (self._name and not self.text.isupper()) and not re.search(
             r"[/.]", self.text
@@ -80,13 +81,10 @@ class Mentioned(Detail):
         fixed = re.sub(rf"\b{re.escape(old)}\b", lambda _: new, self.text, count=1)
         return fixed if fixed != self.text else None
 
-    def _folder(self, reading: Reading) -> Reference | None:
-        """A name such as `wt-switch` lasts as long as its folder does, whoever else spells it."""
-        places = sorted(reading.listing.ending_in(self.text)) if "-" in self.text.strip("-") else []
-        if not places or "/" in self.text:
-            return None
-        piece = Evidence("PATH_EXISTS", places[0], self.text, {"said": self.text})
-        return Reference(Topic.PATH, piece, (places[0],))
+    def _is_a_folder_too(self, reading: Reading) -> bool:
+        """A name such as `wt-switch` lasts as long as either the word or its folder does."""
+        is_a_name = re.fullmatch(r"\w+(?:-\w+)+", self.text)
+        return bool(is_a_name and reading.listing.ending_in(self.text))
 
     def _definition(self, reading: Reading) -> Reference | None:
         name = self._name

@@ -1,8 +1,8 @@
 """Parts of the project that a tool's command line names: crates, extras, services, markers."""
 
-import posixpath
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from dimag.instructions.detail import Detail, Reference, Topic
@@ -11,8 +11,9 @@ from dimag.instructions.details.values import WHOLE
 from dimag.instructions.mentions import Sentence
 from dimag.instructions.reading import Reading
 from dimag.model.evidence import Evidence, Finding
-from dimag.model.file_roles import is_sideline
+from dimag.model.file_roles import is_sideline, is_vendored
 from dimag.model.paths import is_under
+from dimag.model.traits import SEPARATOR
 
 
 class _Usage(NamedTuple):
@@ -47,6 +48,13 @@ _USAGES = (
     ),
     _Usage(r"(?<!\S):(?:[\w-]+:)*?([\w-]+):\w+(?!\S)", r"settings\.gradle(?:\.kts)?"),
 )
+_MAY_MOVE_TO = {
+    ".json": "turbo.json*",
+    ".jsonc": "turbo.json*",
+    ".yml": "*.y*ml",
+    ".yaml": "*.y*ml",
+}
+"""Compose can include a file of any name. Others keep their names."""
 _TOOLS = re.compile(r"\b(?:cargo|pip3?|uv|poetry|pdm|docker|turbo|gradlew?)\b")
 _MARKER = re.compile(r"\bpytest .*?-m (?!not )(\w+)")
 _MAX_FILES = 200
@@ -73,9 +81,12 @@ class Operand(Detail):
         for path in self._files(reading):
             if not usage.assertions:
                 return words.in_use(self.text, self.text, usage.topic, reading, path)
-            for assertion in usage.assertions:
-                payload = f"{path}::{assertion.format(self.text)}"
-                if reading.holds(piece := Evidence("VALUE", payload, self.text, WHOLE)):
+            ways = [it.format(self.text) for it in usage.assertions]
+            name = PurePosixPath(path)
+            anchor = WHOLE | {"ways": ways, "files": _MAY_MOVE_TO.get(name.suffix, name.name)}
+            for way in ways:
+                if reading.holds(Evidence("VALUE", f"{path}::{way}", anchor=WHOLE)):
+                    piece = Evidence("VALUE", f"{path}::{way}", self.text, anchor)
                     return Reference(usage.topic, piece, (path,))
         return None
 
@@ -98,16 +109,19 @@ class PytestMarker(Detail):
     """`pytest -m slow` runs nothing once no test has that mark."""
 
     def reference(self, reading: Reading) -> Reference | None:
-        folders = (posixpath.normpath(f"{home}/tests") for home in reading.setting.homes)
-        found = (
-            words.in_use(f"mark.{self.text}", self.text, Topic.MEMBER, reading, it)
-            for it in folders
-            if it in reading.listing.all
-        )
-        return next(filter(None, found), None)
+        sources, pattern = reading.context.sources, rf"(?:\bmark\.|add_marker\(.){self.text}\b"
+        for path in sources.mentioning([self.text], _is_python):
+            if re.search(pattern.encode(), sources.source(path)):
+                piece = Evidence("CONTAINS", f"**/*.py{SEPARATOR}{pattern}", self.text)
+                return Reference(Topic.MEMBER, piece, (path,))
+        return None
 
     def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:
         return None
+
+
+def _is_python(path: str) -> bool:
+    return path.endswith(".py") and not is_vendored(path)
 
 
 def _as_text(path: str, text: str) -> str:

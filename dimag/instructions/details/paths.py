@@ -29,10 +29,11 @@ _ANYONES = (".json", ".yml", ".yaml", ".toml", ".txt", ".lock", ".md")
 def reference(mention: Mention, reading: Reading) -> Reference | None:
     found = reading.listing.meant(mention, reading.setting)
     if not found and (path := imported(mention.text, reading)):
-        found = path_lookup.Meant(path)
+        is_aliased = mention.text.startswith(("@/", "~/"))
+        found = path_lookup.Meant(path, module=mention.text if is_aliased else "")
     if not found or found.path == reading.source.path:
         return None
-    anchor = {"said": found.ending} if found.ending else {}
+    anchor = {key: it for key, it in (("said", found.ending), ("module", found.module)) if it}
     piece = Evidence("PATH_EXISTS", found.path, mention.text, anchor)
     return Reference(Topic.PATH, piece, (fixed_part(found.path),), is_certain=found.is_certain)
 

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -45,13 +46,24 @@ _IN_OTHER_WORDS = {
     ),
 }
 """What prose says, and the words of the keys that tools have for it."""
+_A_WIDTH = frozenset("length len width".split())
+_OTHER_TEXT = re.compile(
+    r"(?i)\b(?:(?<!pre-)commit|message|subject|title|body|bodies|description|markdown|prose|readme"
+    r"|changelog|doc|documentation|docstring|comment|email|log|output|help|terminal|yaml|sql)s?\b"
+)
+"""What has lines too, that a formatter's setting is not about."""
+_OTHER_TOPICS = frozenset("Commit Commits commits Markdown Changelog Documentation Git".split())
 _CLAUSE = re.compile(r"[,;]|\b(?:and|but|while)\b")
 _BOUND = re.compile(
     r"(?i)(?:\b(?:at (?:least|most)|above|below|under|over|between|exceeds?|than)|[<>≤≥]=?) ?$"
 )
 _A_BOUND = re.compile(r"(?i)min|max|limit|threshold|under")
 _SCALAR = re.compile(r"""["']?([\w./:@+-]{1,80})["']?""")
-_IS = re.compile(r"(?i)\W*(?:is(?: set to)?|=|(?:which )?defaults? (?:to|is)|default)\W*")
+_IS = re.compile(
+    r"(?i)\W*(?:(?:which |and )?is(?: set to)?|=|(?:which )?defaults? (?:to|is)|default)\W*"
+)
+_LEADS_TO_A_NAME = re.compile(r"(?i)(?:[(|:=\u2013—-]|\b(?:see|by|via|in|as|for|of|per)|^)\W*$")
+"""As in "50 rows (`PAGE_SIZE`)"."""
 _LISTED = re.compile(r",? ?(?:and|or|/|→|\+)? ?")
 _INSTRUCTS = re.compile(r"(?i)\b(?:set(?:ting)?|pass|export|override|try|with)\b(?! to\b)")
 _FILLER = frozenset(
@@ -83,27 +95,12 @@ def find(sentence: Sentence) -> Iterator[Detail]:
         if setting and sentence.affirms(span.at):
             at = span.at + 1 + setting.start(2)
             yield NamedValue(setting[2], setting[1], at, is_asserted=" = " in span.text)
-    given: set[tuple[Mention, str]] = set()
-    for text, at in said:
-        if not sentence.affirms(at) or _INSTRUCTS.search(bare, max(at - _NEAR, 0), at):
-            continue
-        here = bisect_left(names, at, key=lambda it: it.at)
-        later = [it for it in names[here : here + 2] if it.at > at and text[0].isdigit()]
-        for name in [names[here - 1]] if here else later[:1]:
-            between = bare[name.end : at]
-            is_near = abs(name.at - at) < _NEAR + len(name.text) or _DEFAULT.search(between)
-            is_listed = _LISTED.fullmatch(between or "-") and (name.is_quoted or between != " ")
-            if is_near and not is_listed and (name, text) not in given:
-                given.add((name, text))
-                if _BOUND.search(between) and not _A_BOUND.search(name.text):
-                    break  # It says what is allowed, and not what is set.
-                is_asserted = bool(_IS.fullmatch(between))
-                yield NamedValue(text, name.text.split()[0], at, is_asserted=is_asserted)
-                if unit := durations.unit_at(bare, at + len(text)):
-                    yield durations.Duration(text, unit, name.text.split()[0], at)
-        else:
-            if text[0].isdigit() and text not in ("0", "1", "2"):
-                yield DescribedValue(text, _around(text, at, sentence.text), at)
+    said = [
+        (text, at)
+        for text, at in said
+        if sentence.affirms(at) and not _INSTRUCTS.search(bare, max(at - _NEAR, 0), at)
+    ]
+    yield from _paired(said, names, sentence)
     for pattern, key in _BY_SHAPE.items() if sentence.is_prose else ():
         for it in pattern.finditer(sentence.text):
             if sentence.affirms(it.start()):
@@ -115,6 +112,52 @@ def find(sentence: Sentence) -> Iterator[Detail]:
             yield Port(port[1], "port", port.start(1))
 
 
+def _paired(
+    said: list[tuple[str, int]], names: list[Mention], sentence: Sentence
+) -> Iterator[Detail]:
+    """Each value with the name that it may belong to, and with the words around it."""
+    bare, times = sentence.bare, Counter(text for text, _ in said)
+    places = {at: bisect_left(names, at, key=lambda it: it.at) for _, at in said}
+    # "`SIZE` is 100" leaves no other 100 for that name.
+    stated = {
+        (text, names[here - 1].text): at
+        for text, at in said
+        if (here := places[at]) and _IS.fullmatch(bare, names[here - 1].end, at)
+    }
+    given: set[tuple[Mention, str]] = set()
+    for text, at in said:
+        here, end = places[at], at + len(text)
+        later = [it for it in names[here : here + 2] if it.at > at and text[0].isdigit()]
+        neighbours = [*names[max(here - 1, 0) : here], *later[:1]]
+        taken = [it for it in neighbours if stated.get((text, it.text), at) != at]
+        for name in neighbours[:1]:
+            between = bare[name.end : at]
+            is_near = abs(name.at - at) < _NEAR + len(name.text) or _DEFAULT.search(between)
+            is_listed = _LISTED.fullmatch(between or "-") and (name.is_quoted or between != " ")
+            is_asserted = bool(_IS.fullmatch(between))
+            if not is_near or is_listed or (name, text) in given:
+                continue
+            if not is_asserted and name in taken:
+                continue
+            if name.at > at and not _LEADS_TO_A_NAME.search(bare[end : name.at]):
+                taken.append(name)
+                continue
+            given.add((name, text))
+            if _BOUND.search(between) and not _A_BOUND.search(name.text):
+                break  # It says what is allowed, and not what is set.
+            value = NamedValue(text, name.text.split()[0], at, is_asserted=is_asserted)
+            value.is_fixable = is_asserted or times[text] == 1
+            yield value
+            if unit := durations.unit_at(bare, end):
+                yield durations.Duration(text, unit, name.text.split()[0], at)
+        else:
+            if text[0].isdigit() and text not in ("0", "1", "2"):
+                free = sentence.text
+                for name in taken:
+                    free = free[: name.at] + " " * (name.end - name.at) + free[name.end :]
+                yield DescribedValue(text, _around(text, at, free), at)
+
+
 def _around(number: str, at: int, text: str) -> str:
     """The words that may describe a number. Those beside another like it are that one's."""
     end, same = at + len(number), rf"(?<![\w.]){re.escape(number)}(?!\d)"
@@ -122,17 +165,18 @@ def _around(number: str, at: int, text: str) -> str:
     after, *later = re.split(same, text[end : end + _NEAR])
     before = _CLAUSE.split(before)[-1] if earlier else before
     after = _CLAUSE.split(after)[0] if later else after
-    said = f"{before} {number} {after}"
-    return " ".join([said, *(keys for it, keys in _IN_OTHER_WORDS.items() if it.search(said))])
+    return f"{before} {number} {after}"
 
 
 class _ValueDetail(Detail):
+    is_fixable = True
+
     @property
     def _plain(self) -> str:
         return self.text.replace(",", "") if self.text[0].isdigit() else self.text
 
     def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:
-        new = finding.replacement
+        new = finding.replacement if self.is_fixable else None
         if new and self.text[0].isdigit() and not new[0].isdigit():
             return None  # A range or a word does not fit where a number stood.
         if new and self.text[0].isdigit() and re.fullmatch(r"[\d_]+", new) and "_" not in self.text:
@@ -203,7 +247,11 @@ class DescribedValue(_ValueDetail):
 
     def __init__(self, text: str, around: str, at: int) -> None:
         super().__init__(text, at=at)
-        self._stems = frozenset(map(_stem, split_words(around)))
+        implied = [keys for it, keys in _IN_OTHER_WORDS.items() if it.search(around)]
+        self._spelled = frozenset(map(_stem, split_words(around)))
+        self._stems = self._spelled.union(map(_stem, " ".join(implied).split()))
+        own_clause = (it for it in re.split(r"[,;]", around) if text in it)
+        self._is_of_other_text = any(map(_OTHER_TEXT.search, own_clause))
 
     def reference(self, reading: Reading) -> Reference | None:
         sources, found = reading.context.sources, []
@@ -221,20 +269,23 @@ class DescribedValue(_ValueDetail):
                 found += [
                     (path, it) for it in _values(path, reading) if self._describes(it.key, path)
                 ]
+        if self._is_of_other_text or not _OTHER_TOPICS.isdisjoint(reading.setting.words):
+            found = [it for it in found if _A_WIDTH.isdisjoint(_parts(it[1].key))]
         return self._choose(found, reading)
+
+    def fixed(self, reference: Reference, finding: Finding, reading: Reading) -> str | None:
+        """A key that the line only implies is too much of a guess to rewrite it by."""
+        is_spelled = _parts(reference.name) <= self._spelled
+        return super().fixed(reference, finding, reading) if is_spelled else None
 
     def _describes(self, key: str, path: str) -> bool:
         last = key.rpartition(".")[2]
         if re.search(r"\.\d+\.", key) and not COMPOUND.search(last) and last != "port":
             return False  # A plain word in one of a list of records is data.
-        parts = {
-            _stem(it)
-            for it in re.split(r"[_-]|(?<=[a-z])(?=[A-Z])", last)
-            if it.lower() not in _FILLER
-        }
+        parts = _parts(key)
         # In code, a lone `size` or `count` is anybody's.
         is_telling = len(parts) > 1 or last.isupper() or not family_of(path) or parts == {"port"}
-        return bool(parts - {""}) and is_telling and parts - {""} <= self._stems
+        return bool(parts) and is_telling and parts <= self._stems
 
 
 class Port(DescribedValue):
@@ -274,6 +325,12 @@ def _values(path: str, reading: Reading) -> list[Value]:
     with suppress(UnreadableError, FormatError):
         return values_in(reading.context, path)
     return []
+
+
+def _parts(key: str) -> set[str]:
+    """The stems of the words in its last part."""
+    parts = re.split(r"[_-]|(?<=[a-z])(?=[A-Z])", key.rpartition(".")[2])
+    return {_stem(it) for it in parts if it.lower() not in _FILLER} - {""}
 
 
 def _stem(word: str) -> str:

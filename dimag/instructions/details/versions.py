@@ -10,6 +10,7 @@ from dimag.instructions.details import dependencies
 from dimag.instructions.mentions import Sentence
 from dimag.instructions.reading import Reading
 from dimag.manifests.dependencies import Declaration, has_version, tool_name, tool_versions
+from dimag.manifests.dependencies.names import wraps
 from dimag.model.evidence import Evidence, Finding, Result
 from dimag.model.paths import is_under
 
@@ -27,6 +28,12 @@ _OF_HISTORY = re.compile(
     r"(?i)\b(?:(?:added|introduced|new|landed|fixed|changed|stabili[sz]ed|appeared) in"
     r"|since|before|until|prior to|(?:older|earlier) than) `?$"
 )
+_A_COLUMN_OF_HISTORY = re.compile(
+    r"(?i)\b(?:since|added|introduced|new|fixed|changed|until|before|from|first|removed|deprecated"
+    r"|old|previous|latest|next)\b"
+)
+_A_COUNT = re.compile(r"[:(|] ?\d+ (?:[a-z-]+ )?[a-z]{2,}s\b")
+"""As in "Zod (3 schemas)"."""
 _FIRST_WORD = re.compile(r"(?<![\w./-])[A-Z][A-Za-z]+ $")
 """Of a name such as Spring Boot."""
 _ANY_TOOL = "tool "
@@ -40,6 +47,8 @@ def find(sentence: Sentence) -> Iterator[Detail]:
     for said in _VERSIONED.finditer(text) if sentence.is_prose else ():
         start, lead = said.start(), text[max(said.start() - _LEAD, 0) : said.start()]
         if said.start("number") in in_cells or _OF_HISTORY.search(lead):
+            continue
+        if _A_COUNT.match(text, max(len(text[: said.start("number")].rstrip()) - 1, 0)):
             continue
         if sentence.affirms(start):
             first = _FIRST_WORD.search(lead)
@@ -57,10 +66,21 @@ def _in_cells(sentence: Sentence) -> Iterator[tuple[int, list[Detail]]]:
             continue
         at = cell.at + said.start("number") - len(_ANY_TOOL)
         owners = cells[:column] if "version" in cell.title.lower() else cells[:column][-1:]
+        owners = owners if _is_a_version(said, cell.title) else []
         tools = (it.text.replace("`", "") for it in owners if sentence.affirms(it.at))
         # In "Node.js runtime" or "Zod (validation)", one of the words is the name.
         names = (name for it in tools for name in (it, *it.split()[:1], *it.split()[-1:]))
         yield at, [Version(said["number"], it, said, sentence, at) for it in dict.fromkeys(names)]
+
+
+def _is_a_version(cell: re.Match[str], title: str) -> bool:
+    """Under a title that does not say so, it has to look like one, and be no amount."""
+    if _A_COLUMN_OF_HISTORY.search(title):
+        return False
+    if re.search(r"(?i)\bver(?:si|s[aã]o|\b)|версия|版本|バージョン|버전", title):
+        return True
+    is_bare = cell[0].removeprefix(_ANY_TOOL).rstrip("+").isdigit()
+    return not is_bare and not re.match(r" ?(?!LTS)\w", cell.string[cell.end() :])
 
 
 class Version(Detail):
@@ -84,9 +104,10 @@ class Version(Detail):
                 piece, is_best = self._of_tool(witness), witness is witnesses[0]
                 return Reference(Topic.VERSION, piece, (witness.path,), self._name, is_best)
         found = None if witnesses else dependencies.declared(self._tool, reading)
-        if not found or not any(has_version(it.version, self._number) for it in found.declarations):
+        own = [it for it in found.declarations if not wraps(it.name, found.name)] if found else []
+        if not found or not any(has_version(it.version, self._number) for it in own):
             return None
-        piece = Evidence("DEPENDS", f"{found.payload} {self._asked}", self._label)
+        piece = Evidence("DEPENDS", f"{found.payload} {self._asked}", self._label, found.anchor)
         return Reference(Topic.VERSION, piece, found.files, self._name, found.is_own)
 
     def lack(self, reading: Reading) -> Lack | None:

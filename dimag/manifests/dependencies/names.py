@@ -31,6 +31,9 @@ _FOR_A_PLATFORM = re.compile(
     r"([\w-]{4,}?)(?:[-_](?:rails|android)|\.(?:aspnetcore|core)|(?<=tailwind)css)"
 )
 """The package by which a product comes to one platform: rspec-rails, Serilog.AspNetCore."""
+_WRAPPER = re.compile(
+    r"[-_.](?:rails|android|aspnetcore|maven-plugin|driver|connector|jdbc)\b|\.core$|^@[\w-]+ui/"
+)
 _PLUGIN_ID = re.compile(r"(?:com|org|io|net|dev)\.[\w.-]+\.([\w-]+)")
 
 
@@ -43,6 +46,13 @@ def tool_name(word: str) -> str:
 def short_names(name: str) -> set[str]:
     """A declared name in lower case, with the shorter ones that cannot be mistaken."""
     return set(_short_names(name.lower()))
+
+
+def wraps(package: str, product: str) -> bool:
+    """Whether a package that goes by a product's name has version numbers of its own."""
+    is_short = folded(product) not in (folded(package), folded(package.rpartition(":")[2]))
+    is_main = package.endswith(("/core", "/material"))
+    return is_short and not is_main and _WRAPPER.search(package.lower()) is not None
 
 
 def folded(name: str) -> str:
