@@ -181,18 +181,40 @@ def test_a_key_that_is_only_implied_gets_no_fix(repo):
     assert [(it["level"], it["fix"]) for it in findings(repo)] == [("stale", None)]
 
 
-def test_importing_again_replaces_evidence_only_while_its_detail_holds(repo):
-    repo.commit({"AGENTS.md": "Keep `retries` at 3.\n", "a.yml": "retries: 3\n"})
+@cases(
+    alias=(
+        "Import from `@/lib/db`.",
+        *moved("lib/db.js", "old/lib/db.js", "x", **{"package.json": "{}"}),
+    ),
+    module=("Run `uvicorn app.main:app`.", *moved("app/main.py", "app/web.py", "app = 1\n")),
+    service=("Run `docker compose up db`.", *one("compose.yaml", DB, WEB)),
+    wrapped=(
+        "`TTL` is 30s.",
+        *one("a.py", "TTL = timedelta(seconds=30)\n", "TTL = timedelta(\n    minutes=1,\n)\n"),
+    ),
+    both_gone=(
+        "Pass `dry-run` as the mode.",
+        {"src/a.js": 'mode("dry-run")\n', "docs/dry-run/a.txt": "x\n"},
+        {"src/a.js": "", "docs/dry-run/a.txt": None},
+    ),
+)
+def test_loose_evidence_still_fails_and_no_import_heals_it(repo, text, before, after):
+    repo.commit({"AGENTS.md": text + "\n", **before})
     repo.dim("import")
     repo.dim("review", "approve", "all")
-    for change in (
-        {"a.yml": "b: 1\n", "b.toml": "retries = 3\n"},
-        {"a.yml": "retries: 3\n", "b.toml": "b = 1\n"},
-    ):
-        repo.commit(change)
-        repo.dim("verify", code=2)
-        assert repo.json("import")["extended"] == 1
-        repo.dim("verify", code=0)
-    repo.commit({"a.yml": "retries: 5\n"})
-    assert repo.json("import")["extended"] == 0
+    repo.commit(after)
+    repo.dim("lint", code=2)
+    repo.dim("import")
     repo.dim("verify", code=2)
+
+
+def test_importing_again_replaces_evidence_that_fails_while_its_detail_holds(repo):
+    repo.commit({"web/AGENTS.md": "Follow `docs/ui.md` closely.\n", "web/docs/ui.md": "x\n"})
+    repo.dim("import")
+    repo.dim("review", "approve", "all")
+    for old, new in (("web/docs/ui.md", "docs/ui.md"), ("docs/ui.md", "web/docs/ui.md")):
+        repo.commit({old: None, new: "x\n"})
+        repo.dim("lint", code=0)
+        repo.dim("verify", code=2)
+        assert [repo.json("import")["extended"] for _ in range(2)] == [1, 0]
+        repo.dim("verify", code=0)
