@@ -42,9 +42,8 @@ def allow_existing(pieces: Sequence[Evidence], context: CheckContext) -> Adopted
         kept = list(found)
         for violation in new:
             kept.remove(violation)
-        anchor = {key: value for key, value in piece.anchor.items() if key != ALLOWED}
-        if kept or is_again:
-            anchor[ALLOWED] = violations.to_data(allowance.marks_of(kept, context))
+        anchor = dict(piece.anchor)
+        anchor[ALLOWED] = violations.to_data(allowance.marks_of(kept, context))
         adopted.pieces.append(Evidence(piece.type, piece.payload, piece.label, anchor))
         adopted.notes.append(
             f"{piece.type} allows {count(len(kept), 'existing violation')}"

@@ -48,7 +48,7 @@ def revise(
     removed = [memory.evidence[number - 1] for number in revision.remove]
     if revision.allow_existing:  # Writing a rule again adopts it afresh.
         again = set(map(str, added))
-        removed += [it for it in memory.evidence if str(it) in again and ALLOWED in it.anchor]
+        removed += [it for it in memory.evidence if str(it) in again and it not in removed]
     kept = [piece for piece in memory.evidence if piece not in removed]
     moves = reanchoring.reanchor(session, memory, kept) if revision.reanchor else []
     typed = proving.from_root(revision.counters or (), session.context)
@@ -60,7 +60,12 @@ def revise(
     successors |= {move.old.digest: move.new for move in moves}
     notes: list[str] = []
     if revision.allow_existing:
-        chosen = {key: it for key, it in successors.items() if not memory.is_derived(it)}
+        # Beside new evidence, a strict rule that is there already stays strict.
+        chosen = {
+            key: it
+            for key, it in successors.items()
+            if not memory.is_derived(it) and (not added or it in added or ALLOWED in it.anchor)
+        }
         adopted, notes = adopting.allow_existing(list(chosen.values()), session.context)
         successors |= dict(zip(chosen, adopted, strict=True))
     added = [successors[piece.digest] for piece in added]

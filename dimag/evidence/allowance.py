@@ -50,10 +50,12 @@ def beyond(
         survey = survey._replace(doubts=[*survey.doubts, TOO_MANY])
     now = marks_of(survey.violations, context)
     new = violations.new_among(now, known, edits_too=edits_too)
-    if any(not now[at].content for at in new):
-        new = violations.new_among(
-            now, [_followed(it, context) for it in known], edits_too=edits_too
-        )
+    if any(edits_too or not now[at].content for at in new):
+        places = {
+            path: renames.renamed(path, context) or path for path in {it.path for it in known}
+        }
+        known = [it._replace(path=places[it.path]) for it in known]
+        new = violations.new_among(now, known, edits_too=edits_too)
         survey = survey._replace(inputs=survey.inputs and (*survey.inputs, *HISTORY))
     return survey._replace(violations=[survey.violations[at] for at in new])
 
@@ -66,9 +68,3 @@ def within(evidence: Evidence, survey: Survey, context: CheckContext) -> Survey:
     remaining = len(survey.violations) - len(left.violations)
     tally = f"{remaining} of {count(len(allowed), 'allowed violation')} left"
     return left._replace(when_kept=f"nothing new; {tally}")
-
-
-def _followed(mark: Mark, context: CheckContext) -> Mark:
-    """A violation that is a whole file is known by its path."""
-    place = None if mark.content else renames.renamed(mark.path, context)
-    return mark._replace(path=place) if place else mark

@@ -96,9 +96,16 @@ def proposed_checks(
 
 def checks_left_behind(old: Memory, new: Memory, session: Session) -> list[Memory]:
     """Those proposed for what a rule forbade, and no longer does in its new wording."""
-    was, now = (list(bans_in(it.origin.text if it.origin else "")) for it in (old, new))
-    proposed = (session.proposals.get(_id_of(ban, old.id)) for ban in was if ban not in now)
+    was, now = (it.origin.text if it.origin else "" for it in (old, new))
+    dropped = (ban for ban in bans_in(was) if not _still_says(now, ban))
+    proposed = (session.proposals.get(_id_of(ban, old.id)) for ban in dropped)
     return [to_memory(document) for document in proposed if document]
+
+
+def _still_says(text: str, ban: Ban) -> bool:
+    """In whatever words, as long as it quotes the same code and all the same places."""
+    quoted = {posixpath.normpath(it[2].strip()) for it in prose.SPAN.finditer(text)}
+    return quoted >= {posixpath.normpath(it.removeprefix("!")) for it in (ban.quoted, *ban.places)}
 
 
 def _id_of(ban: Ban, rule: MemoryId) -> MemoryId:

@@ -18,21 +18,23 @@ class Violation(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """What is kept of a violation. It has no line number, so lines can move."""
+    """What is kept of a violation. Its line is no part of it, so lines can move."""
 
     path: str
     content: str
     company: str
     """Of the lines around it. It tells twins apart."""
     matched: str = ""
-    """What was found on its line, as often as it is there. It is not stored."""
+    """What was found on its line, as often as it is there."""
+    line: int = 0
+    """Neither of these two is stored."""
 
     @classmethod
     def of(cls, violation: Violation, neighbours: Sequence[str]) -> "Mark":
         content = violation.content and _digits(violation.content, _CONTENT_DIGITS)
         finding, company = violation.finding, _digits("".join(neighbours), _COMPANY_DIGITS)
         matched = finding.found * max(violation.content.count(finding.found or "\0"), 1)
-        return cls(finding.path, content, company, matched)
+        return cls(finding.path, content, company, matched, finding.line or 0)
 
 
 def _digits(text: str, length: int) -> str:
@@ -59,8 +61,10 @@ _LIKENESSES: tuple[Callable[[Mark], object], ...] = (
 )
 
 
-def _place(mark: Mark) -> object:
-    return mark.path, mark.company, mark.matched
+_SAME_PLACE: tuple[Callable[[Mark], object], ...] = (
+    lambda it: (it.path, it.matched, it.company),
+    lambda it: (it.path, it.matched, it.line),
+)
 
 
 def new_among(now: Sequence[Mark], known: Sequence[Mark], *, edits_too: bool = False) -> list[int]:
@@ -69,7 +73,7 @@ def new_among(now: Sequence[Mark], known: Sequence[Mark], *, edits_too: bool = F
     With `edits_too`, a known one that is gone also excuses the same match in its very place.
     """
     left, spare = list(range(len(now))), list(known)
-    for likeness in (*_LIKENESSES, *[_place] * edits_too):
+    for likeness in _LIKENESSES + _SAME_PLACE * edits_too:
         alike = defaultdict(list)
         for mark in spare:
             alike[likeness(mark)].append(mark)

@@ -136,3 +136,18 @@ def test_an_allowed_line_is_known_beyond_200_bytes(repo):
     repo.remember("No eval", r"ABSENT:src :: eval\(", options=ALLOW)
     repo.commit({"src/a.py": start + ", eval(evil)]\n"})
     assert repo.result() == "FAIL"
+
+
+def test_a_list_that_starts_empty_stays_shut(repo):
+    rule = repo.remember("No eval", "ABSENT:src :: eval", options=ALLOW)
+    repo.commit({"src/b.py": "eval(b)\n"})
+    repo.dim("update", rule, *ALLOW, code=None)
+    repo.dim("verify", code=2)
+
+
+def test_adopting_a_second_rule_does_not_excuse_the_first(repo):
+    repo.commit({"src/a.py": "print(1)\n"})
+    rule = repo.remember("No eval or print", "ABSENT:src :: eval")
+    repo.commit({"src/b.py": "eval(b)\n"})
+    repo.dim("update", rule, "-e", "ABSENT:src :: print", *ALLOW)
+    repo.dim("verify", code=2)

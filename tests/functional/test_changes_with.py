@@ -80,3 +80,11 @@ def test_a_side_that_has_moved(tools, move, change, code):
     tools.sh(f"{move}; git commit -qm Move")
     tools.write(change)
     tools.dim("check", "--unstaged", "--strict", code=code)
+
+
+def test_changes_with_asks_for_a_changeset_after_a_release(repo):
+    repo.commit({".changeset/a.md": "x\n"})
+    repo.remember("Add a changeset", "CHANGES_WITH:src :: .changeset/*.md")
+    repo.commit({".changeset/a.md": None})
+    repo.sh("echo 'x = 1' >> src/money.py; git add -A")
+    repo.dim("check", code=2)

@@ -41,3 +41,18 @@ def test_check_does_not_pass_what_is_beyond_5000(repo):
     repo.commit({"src/a.py": "".join(f"eval({n})\n" for n in range(5001))})
     repo.remember("No eval", EVAL)
     assert check(repo, {"src/z.py": "eval(new)\n"}, "--strict") == 3
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "sed -i 's/= eval/= 1 + eval/' src/a.py",
+        "git mv src/a.py src/b.py; sed -i 's/^a = /c = /' src/b.py",
+    ],
+    ids=["adjacent", "renamed"],
+)
+def test_check_does_not_blame_the_rest_of_a_line(repo, script):
+    repo.commit({"src/a.py": "x = 0\n" * 20 + "a = eval(a)\nb = eval(b)\ny = 0\n"})
+    repo.remember("No eval", EVAL)
+    repo.sh(f"{script}; git add -A")
+    repo.dim("check", code=0)

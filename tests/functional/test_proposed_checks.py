@@ -112,3 +112,20 @@ def test_a_proposed_regex_covers_the_files_that_the_rule_names(repo):
     repo.dim("import")
     (proposed,) = [it for it in repo.queue() if it["type"] == "check"]
     assert proposed["evidence"][0]["result"] == "FAIL"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Never use `print()` in `src`.",
+        "Never use `print()` in `src/` or `web/`.",
+        "Never ever put `print()` in `src/`.",
+    ],
+)
+def test_a_rewording_keeps_the_chosen_check(repo, line):
+    repo.commit({"AGENTS.md": PRINTS, "web/a.py": "pass\n"})
+    repo.dim("import")
+    repo.dim("review", "approve", next(it["id"] for it in repo.queue() if it["type"] == "check"))
+    repo.commit({"AGENTS.md": f"# Rules\n\n- {line}\n", "src/a.py": "print(1)\n"})
+    repo.dim("import")
+    repo.dim("verify", code=2)

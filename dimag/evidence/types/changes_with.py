@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from dimag.evidence import user_paths
 from dimag.evidence.context import CheckContext
 from dimag.evidence.globbed import GlobbedEvidence, Globs, files_in, followed, included, typed_globs
 from dimag.model.errors import DimError
 from dimag.model.evidence import MAX_FINDINGS, Evidence, Finding, Outcome, Result, Skip
-from dimag.model.paths import join_globs, matcher, split_globs
+from dimag.model.paths import fixed_part, is_glob, join_globs, matcher, split_globs
 from dimag.model.text import only_if
 
 _SHOWN = 3
@@ -17,7 +18,12 @@ class ChangesWith(GlobbedEvidence):
     example = "web/tools :: tools.json"
 
     def prepare_subject(self, subject: str, globs: Globs, context: CheckContext) -> str:
-        right = typed_globs(subject, context)
+        typed = split_globs(subject)
+        place = user_paths.from_root(typed[0], context)
+        may_be_empty = (
+            not typed[1:] and is_glob(place) and context.snapshot.under(fixed_part(place))
+        )
+        right = (place,) if may_be_empty and typed[0][0] != "!" else typed_globs(subject, context)
         if files_in(globs, context).keys() <= files_in(right, context).keys():
             raise DimError(
                 "every file on the left is on the right too, so this cannot fail",
@@ -41,7 +47,8 @@ class ChangesWith(GlobbedEvidence):
         if partners or not touched:
             return Outcome(Result.PASS, f"{partners[0]} changes too" if partners else "untouched")
         others = followed(others, context)
-        if not files_in(others, context):
+        # A glob may well be empty, as that of the changesets is after a release.
+        if not any(is_glob(it) or context.snapshot.under(it) for it in included(others)):
             return Outcome(Result.UNKNOWN, f"no tracked file matches {right}")
         right = join_globs(others)
         shown = ", ".join(touched[:_SHOWN]) + only_if(touched[_SHOWN:], " and more")
