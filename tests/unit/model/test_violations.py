@@ -12,6 +12,7 @@ marks = st.lists(
         st.sampled_from(["", "x", "y"]),
         st.sampled_from("12"),
         st.just(""),
+        st.just(0),
     ),
     max_size=8,
 )
