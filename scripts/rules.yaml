@@ -1,0 +1,239 @@
+# The rules that scripts/measure_rules.py replays. docs/recipes.md has the method and the figures.
+#
+# `at` is the rule's place at `start`, and `rule` is our paraphrase. `fit` was set before the replay:
+#   whole  the evidence says what the rule says
+#   part   it catches only some ways to break the rule
+#   proxy  it asks for more than the rule does
+#   none   there is no evidence
+# `alarms` says of each blamed commit whether it breaks the rule as worded. All of it is model-labelled.
+
+- repo: getsentry/sentry-mcp
+  start: cc2fba87d6269ad9554ddcca658d2ffa8500d0d2
+  end: 4a109327ef3cc3b20b36ac18edbce68d37010565
+  rules:
+    - at: AGENTS.md:7
+      rule: A value of no known type is `unknown`, not `any`
+      fit: whole
+      evidence:
+        - 'NO_PATTERN:packages/**/*.{ts,tsx} !**/*.d.ts :: $X as any'
+        - 'ABSENT:packages/**/*.{ts,tsx} !**/*.d.ts :: (: |<|, |=> )any(\[\])*([,;)>]| [=|{]|$)'
+      counter:
+        - 'packages/mcp-core/src/x.ts :: const a = b as any;'
+        - 'packages/mcp-core/src/x.ts :: let a: Record<string, any>;'
+      allow_existing: true
+    - at: AGENTS.md:8
+      rule: Secrets stay out of the logs
+      fit: part
+      why: It sees only a few names, put straight into the message.
+      evidence:
+        - 'ABSENT:packages/**/*.{ts,tsx} :: \b(console\.\w+|log[A-Z]\w*)\(\s*(`[^`]*\$\{|"[^"]*",\s*)[\w.]*(accessToken|refreshToken|clientSecret|apiKey)\s*[,)}]'
+      counter:
+        - 'packages/mcp-core/src/x.ts :: logInfo(`Got ${context.accessToken}`);'
+    - at: AGENTS.md:8
+      rule: Input from outside is validated
+      fit: none
+      why: It takes judgement, and following the flow of data.
+    - at: AGENTS.md:13
+      rule: There are at most 25 tools
+      fit: whole
+      evidence:
+        - 'COUNT:<= 25 :: packages/mcp-core/src/toolDefinitions.json :: ^    "name":'
+      allow_existing: true
+    - at: AGENTS.md:74
+      rule: The generated definitions follow changes to tools and skills
+      fit: proxy
+      why: A tool's file also holds its handler, which is not in the definitions.
+      evidence:
+        - 'CHANGES_WITH:packages/mcp-core/src/tools packages/mcp-core/src/skills.ts !**/*.test.ts !**/*.md :: packages/mcp-core/src/{tool,skill}Definitions.json'
+    - at: AGENTS.md:86
+      rule: A change of behaviour updates the documents that it concerns
+      fit: none
+      why: It takes judgement to say which changes concern a document.
+    - at: docs/adding-tools.md:28
+      rule: A tool is one file, with its definition and its handler
+      fit: part
+      why: It leaves out the tools that have a folder.
+      evidence:
+        - 'EACH:packages/mcp-core/src/tools/*.ts !**/*.test.ts !**/index.ts !**/types.ts :: CONTAINS:{path} :: (?s)defineTool\(.*\bhandler\b'
+      counter:
+        - 'packages/mcp-core/src/tools/x.ts :: export default defineTool({ name: "x" });'
+    - at: docs/adding-tools.md:29
+      rule: Every tool has a test file
+      fit: whole
+      evidence:
+        - 'EACH:packages/mcp-core/src/tools/*.ts !**/*.test.ts !**/index.ts !**/types.ts :: PATH_EXISTS:{dir}/{stem}.test.ts'
+        - 'EACH:packages/mcp-core/src/tools/*/index.ts :: PATH_EXISTS:{dir}{.test.ts,/*.test.ts}'
+      counter:
+        - 'packages/mcp-core/src/tools/x.ts :: export default defineTool({});'
+        - 'packages/mcp-core/src/tools/x/index.ts :: export default defineTool({});'
+    - at: docs/adding-tools.md:30
+      rule: Every tool has mocked API responses
+      fit: none
+      why: It relates names inside one file to those inside another.
+    - at: docs/adding-tools.md:77
+      rule: Every tool has safety annotations
+      fit: whole
+      evidence:
+        - 'EACH:packages/mcp-core/src/tools/{*,*/handler}.ts !**/*.test.ts !**/index.ts !**/types.ts :: CONTAINS:{path} :: annotations: \{[^}]*Hint:'
+        - 'EACH:packages/mcp-core/src/tools/list-*/index.ts :: CONTAINS:{path} :: annotations: \{[^}]*Hint:'
+      counter:
+        - 'packages/mcp-core/src/tools/x.ts :: export default defineTool({});'
+        - 'packages/mcp-core/src/tools/list-x/index.ts :: export default defineTool({});'
+
+- repo: basicmachines-co/basic-memory
+  start: b7142528752f1727056dba924b348abc84b407f9
+  end: 4d1dfdb7e2cf9bfaff83c75daa8f02ce45ccc552
+  rules:
+    - at: AGENTS.md:93
+      rule: Integration tests mock nothing
+      fit: whole
+      evidence:
+        - 'NO_IMPORT:test-int :: unittest.mock pytest_mock'
+        - 'NO_PATTERN:test-int :: monkeypatch.setattr($$$)'
+      counter:
+        - 'test-int/test_x.py :: from unittest import mock'
+        - 'test-int/test_x.py :: monkeypatch.setattr(a, "b", c)'
+      allow_existing: true
+    - at: AGENTS.md:95
+      rule: Benchmarks carry the benchmark marker
+      fit: part
+      why: It knows a benchmark by its file's name, and asks for one marker a file.
+      evidence:
+        - 'EACH:test-int/**/test_*benchmark*.py :: CONTAINS:{path} :: pytest\.mark\.benchmark'
+      counter:
+        - 'test-int/test_x_benchmark.py :: def test_x(): pass'
+    - at: AGENTS.md:96
+      rule: Tests that take long carry the slow marker
+      fit: none
+      why: It takes running the tests.
+    - at: AGENTS.md:97
+      rule: Smoke tests carry the smoke marker
+      fit: part
+      why: It knows a smoke test by its file's name, and asks for one marker a file.
+      evidence:
+        - 'EACH:{tests,test-int}/**/test_*smoke*.py :: CONTAINS:{path} :: pytest\.mark\.smoke'
+      counter:
+        - 'test-int/test_x_smoke.py :: def test_x(): pass'
+    - at: AGENTS.md:101
+      rule: No line is longer than 100 characters
+      fit: whole
+      evidence:
+        - 'ABSENT:{src,tests,test-int}/**/*.py :: ^.{101,}$'
+      counter:
+        - 'src/x.py :: x = "0123456789012345678901234567890123456789012345678901234567890123456789012345678901234567890123456789"'
+      allow_existing: true
+    - at: AGENTS.md:102
+      rule: The code is for Python 3.12 and later, and is fully annotated
+      fit: part
+      why: It sees missing return types in `src`, but not missing types of parameters.
+      evidence:
+        - 'VERSION:pyproject.toml :: python 3.12'
+        - 'ABSENT:src/**/*.py :: ^ *(async )?def _?[a-z]\w*\([^()]*\):'
+      counter:
+        - 'src/x.py :: def f(a: int): pass'
+      allow_existing: true
+    - at: AGENTS.md:103
+      rule: The code is as ruff would format it
+      fit: none
+      why: It takes running the formatter.
+    - at: AGENTS.md:104
+      rule: Imports go from the standard library to other packages to the project's own
+      fit: part
+      why: It sees only a common module that is imported right after one of the project's.
+      evidence:
+        - 'ABSENT:{src,tests,test-int}/**/*.py :: ^(from|import) basic_memory\b.*\n+(from|import) (asyncio|collections|dataclasses|datetime|json|os|pathlib|re|sys|typing|fastapi|httpx|loguru|pydantic|pytest|sqlalchemy|typer)\b'
+      counter:
+        - "src/x.py :: import basic_memory\nimport os"
+      allow_existing: true
+    - at: AGENTS.md:105
+      rule: Functions and variables are in snake case, and classes in Pascal case
+      fit: part
+      why: It does not see variables.
+      evidence:
+        - 'ABSENT:{src,tests,test-int}/**/*.py :: ^ *((async )?def \w*[A-Z]\w*\(|class _*[a-z]\w*[(:])'
+      counter:
+        - 'src/x.py :: def getName(): pass'
+        - 'src/x.py :: class note: pass'
+      allow_existing: true
+    - at: AGENTS.md:107
+      rule: Validation and schemas are built on Pydantic 2
+      fit: part
+      why: It sees Pydantic 1 and a few rivals, but not validation that is written out.
+      evidence:
+        - 'DEPENDS:pyproject.toml :: pydantic 2'
+        - 'NO_IMPORT:src :: pydantic.v1 marshmallow cerberus voluptuous'
+      counter:
+        - 'src/x.py :: from pydantic.v1 import BaseModel'
+
+- repo: github/github-mcp-server
+  start: 6e0af328bca995d5c1d1e1386e0e5a6d671ebe39
+  end: 64a49f34d076b6f5917dae1424521d43c7bcae84
+  rules:
+    - at: .github/copilot-instructions.md:14
+      rule: A function that another repository might call is exported
+      fit: none
+      why: It takes judgement to say what others might call.
+    - at: .github/copilot-instructions.md:31
+      rule: The generated documents follow changes to tools
+      fit: proxy
+      why: A snapshot stands for its tool, but has details that the documents leave out.
+      evidence:
+        - 'CHANGES_WITH:pkg/github/__toolsnaps__ :: README.md docs/{remote-server,insiders-features,feature-flags,tool-renaming}.md'
+    - at: .github/copilot-instructions.md:39
+      rule: A change to a tool's definition comes with its snapshot
+      fit: proxy
+      why: A tool's file also holds its handler, which is not in the snapshot.
+      evidence:
+        - 'CHANGES_WITH:pkg/github/{actions,code_scanning,context_tools,copilot,dependabot,discussions,gists,git,issue_fields,issues,issues_granular,labels,notifications,projects,pullrequests,pullrequests_granular,repositories,search,secret_scanning,security_advisories}.go :: pkg/github/__toolsnaps__'
+    - at: .github/copilot-instructions.md:132
+      rule: Tests assert through testify
+      fit: whole
+      evidence:
+        - 'NO_PATTERN:**/*_test.go :: t.Error($$$)'
+        - 'NO_PATTERN:**/*_test.go :: t.Errorf($$$)'
+        - 'NO_PATTERN:**/*_test.go :: t.Fatal($$$)'
+        - 'NO_PATTERN:**/*_test.go :: t.Fatalf($$$)'
+      counter:
+        - 'pkg/raw/raw_test.go :: func TestX(t *testing.T) { t.Error("x") }'
+        - 'pkg/raw/raw_test.go :: func TestX(t *testing.T) { t.Errorf("x") }'
+        - 'pkg/raw/raw_test.go :: func TestX(t *testing.T) { t.Fatal("x") }'
+        - 'pkg/raw/raw_test.go :: func TestX(t *testing.T) { t.Fatalf("x") }'
+      allow_existing: true
+    - at: .github/copilot-instructions.md:133
+      rule: Unit tests lie beside the code, in its own package
+      fit: whole
+      evidence:
+        - 'ABSENT:**/*_test.go !e2e :: ^package \w+_test$'
+        - 'EACH:**/*_test.go !e2e :: CONTAINS:{dir}/*.go !**/*_test.go :: ^package\b'
+      counter:
+        - 'pkg/raw/x_test.go :: package raw_test'
+        - 'tests/x_test.go :: package tests'
+      allow_existing: true
+    - at: .github/copilot-instructions.md:134
+      rule: Tests mock GitHub with one of two named libraries
+      fit: part
+      why: It sees only a few rivals. The code had already dropped one of the two libraries.
+      evidence:
+        - 'NO_IMPORT:**/*_test.go :: github.com/jarcoal/httpmock github.com/h2non/gock'
+        - 'NO_PATTERN:pkg/github/*_test.go :: httptest.NewServer($$$)'
+      counter:
+        - "pkg/github/x_test.go :: package github\nimport \"github.com/h2non/gock\""
+        - 'pkg/github/git_test.go :: func TestX(t *testing.T) { httptest.NewServer(nil) }'
+    - at: .github/copilot-instructions.md:135
+      rule: A tool's test checks its snapshot, then its schema, then a table of cases
+      fit: part
+      why: It asks only for one check of a snapshot in each of today's test files.
+      evidence:
+        - 'EACH:pkg/github/{actions,code_scanning,context_tools,copilot,dependabot,discussions,gists,git,granular_tools,issue_fields,issues,labels,notifications,projects,pullrequests,repositories,search,secret_scanning,security_advisories}_test.go :: PATTERN:{path} :: toolsnaps.Test($$$)'
+    - at: .github/copilot-instructions.md:142
+      rule: Every tool has a snapshot
+      fit: none
+      why: It relates names inside a file to the names of other files.
+    - at: .github/copilot-instructions.md:154
+      rule: The end-to-end tests are kept in step with the tools
+      fit: none
+      why: It takes judgement to say which changes concern those tests.
+    - at: .github/copilot-instructions.md:162
+      rule: The code is as `gofmt -s` would format it
+      fit: none
+      why: It takes running the formatter.
