@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
 """Measure the true and false alarms of `dim check` on real rules and real history.
 
-    scripts/measure_rules.py RULES CLONES
+    scripts/measure_rules.py RULES CLONES [--only REPO]… [--every-commit]
 
 RULES is a file like scripts/rules.yaml. CLONES is a folder with a clone of each repository, called
 `name` or `owner+name`; they are left as they are. For each repository it stores the rules at
 `start`, and checks every first-parent commit up to `end` against its parent. Alarms that RULES has
-no label for are shown with their findings. Exits 1 on a missed target, or if labels and alarms differ.
+no label for are shown with their findings. Exits 1 on a missed target, or if labels and alarms
+differ.
 """
 
 import argparse
@@ -74,7 +75,19 @@ def store(project: dimag.Project, rules: list[dict]) -> dict[str, dict]:
     return stored
 
 
-def replay(case: dict, clone: Path) -> tuple[dict[str, dict], dict[str, Counter]]:
+def switch(project: dimag.Project, folder: Path, costly: dict[str, dict]) -> None:
+    """Leaves in force those costly rules whose words are in a line that HEAD changed."""
+    for memory_id, rule in costly.items():
+        search = (f"-G{rule['words']}", "HEAD^", "HEAD", "--", rule.get("within", "."))
+        if git(folder, "diff", "--name-only", "--no-renames", *search):
+            project.reinstate(memory_id)
+        else:
+            project.refute(memory_id)
+
+
+def replay(
+    case: dict, clone: Path, *, every_commit: bool
+) -> tuple[dict[str, dict], dict[str, Counter]]:
     """By rule: what each blamed commit was blamed for, and the reasons for having no verdict."""
     alarms, unsettled = defaultdict(dict), defaultdict(Counter)
     with tempfile.TemporaryDirectory() as scratch:
@@ -82,11 +95,14 @@ def replay(case: dict, clone: Path) -> tuple[dict[str, dict], dict[str, Counter]
         check_out(clone, folder, case["start"])
         project = dimag.Project(folder)
         stored = store(project, case["rules"])
+        costly = {key: it for key, it in stored.items() if "words" in it}
         span = f"{case['start']}..{case['end']}"
         commits = git(folder, "rev-list", "--first-parent", "--reverse", span)
         started = time.monotonic()
         for commit in commits:
             git(folder, "checkout", "--quiet", "--detach", commit)
+            if not every_commit:
+                switch(project, folder, costly)
             report = project.check(base=f"{commit}^")
             for it in report.broken:
                 alarms[it.memory.claim][commit[:8]] = [outcome for _, outcome in it.outcomes]
@@ -133,11 +149,16 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("rules", type=Path)
     parser.add_argument("clones", type=Path)
+    parser.add_argument("--only", action="append", metavar="REPO", help="as owner/name")
+    parser.add_argument("--every-commit", action="store_true", help="ignore `words`")
     arguments = parser.parse_args()
     by_repo, by_fit = defaultdict(Counter), {fit: Counter() for fit in FITS}
     for case in yaml.safe_load(arguments.rules.read_text()):
+        if arguments.only and case["repo"] not in arguments.only:
+            continue
         note(case["repo"])
-        alarms, unsettled = replay(case, clone_of(case["repo"], arguments.clones))
+        clone = clone_of(case["repo"], arguments.clones)
+        alarms, unsettled = replay(case, clone, every_commit=arguments.every_commit)
         for rule in case["rules"]:
             tally = score(rule, alarms[rule["rule"]], unsettled[rule["rule"]])
             by_repo[case["repo"]].update(tally)

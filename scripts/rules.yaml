@@ -5,6 +5,8 @@
 #   part   it catches only some ways to break the rule
 #   proxy  it asks for more than the rule does
 #   none   there is no evidence
+# A rule that is slow to check has `words`, and is checked only where a changed line matches them
+# (`within` one folder, if given).
 # `alarms` says of each blamed commit whether it breaks the rule as worded. All of it is model-labelled.
 
 - repo: getsentry/sentry-mcp
@@ -21,6 +23,15 @@
         - 'packages/mcp-core/src/x.ts :: const a = b as any;'
         - 'packages/mcp-core/src/x.ts :: let a: Record<string, any>;'
       allow_existing: true
+      alarms:
+        "6e578191": [true, "a new `any`"]
+        "da890079": [true, "a new `any`"]
+        "83dc0368": [true, "a new `any`"]
+        "d9402aea": [false, "the word is text in a snapshot"]
+        "324a7de8": [false, "the word is text in a snapshot"]
+        "c655a14a": [true, "a new `any`"]
+        "e2da5164": [true, "a new `any`"]
+        "601e243e": [true, "a new `any`"]
     - at: AGENTS.md:8
       rule: Secrets stay out of the logs
       fit: part
@@ -39,12 +50,68 @@
       evidence:
         - 'COUNT:<= 25 :: packages/mcp-core/src/toolDefinitions.json :: ^    "name":'
       allow_existing: true
+      alarms:
+        "c66e4279": [false, "the file now also lists tools that take no slot"]
+        "816b8384": [false, "the file now also lists tools that take no slot"]
+        "968c428b": [false, "the file now also lists tools that take no slot"]
+        "5cc64f13": [false, "the file now also lists tools that take no slot"]
+        "48dcd7a7": [false, "the file now also lists tools that take no slot"]
+        "7b7e0c5b": [false, "the file now also lists tools that take no slot"]
+        "d9402aea": [false, "the file now also lists tools that take no slot"]
+        "554d1d59": [false, "the file now also lists tools that take no slot"]
+        "6e63abec": [false, "the file now also lists tools that take no slot"]
+        "912eaaf9": [false, "the file now also lists tools that take no slot"]
+        "e0071ff9": [false, "the file now also lists tools that take no slot"]
+        "e2da5164": [false, "the file now also lists tools that take no slot"]
+        "110b504f": [false, "the file now also lists tools that take no slot"]
+        "94a5fb80": [false, "the file now also lists tools that take no slot"]
+        "533883d5": [false, "the file now also lists tools that take no slot"]
+        "415aab6c": [false, "the file now also lists tools that take no slot"]
     - at: AGENTS.md:74
       rule: The generated definitions follow changes to tools and skills
       fit: proxy
       why: A tool's file also holds its handler, which is not in the definitions.
       evidence:
         - 'CHANGES_WITH:packages/mcp-core/src/tools packages/mcp-core/src/skills.ts !**/*.test.ts !**/*.md :: packages/mcp-core/src/{tool,skill}Definitions.json'
+      alarms:
+        "7f1f31df": [false, "only handlers or helpers change"]
+        "4b7146c6": [false, "only handlers or helpers change"]
+        "0954bd4f": [false, "only handlers or helpers change"]
+        "f7dfaadb": [false, "only handlers or helpers change"]
+        "e31c8511": [false, "only handlers or helpers change"]
+        "3dc7caee": [false, "the tool is internal and not in the definitions"]
+        "df340ad0": [false, "only handlers or helpers change"]
+        "8a4ea07d": [false, "only handlers or helpers change"]
+        "b9b529d8": [false, "only handlers or helpers change"]
+        "7390e1b1": [false, "only handlers or helpers change"]
+        "b9f82bd0": [false, "only handlers or helpers change"]
+        "86b73143": [false, "only handlers or helpers change"]
+        "47760114": [false, "only handlers or helpers change"]
+        "6e578191": [false, "only handlers or helpers change"]
+        "e0893279": [false, "only handlers or helpers change"]
+        "e16047f5": [false, "only handlers or helpers change"]
+        "09bb9b25": [false, "only handlers or helpers change"]
+        "c6eb92db": [false, "only handlers or helpers change"]
+        "83dc0368": [false, "only handlers or helpers change"]
+        "fe934e1b": [false, "only handlers or helpers change"]
+        "94b59bbb": [false, "only handlers or helpers change"]
+        "5038b735": [false, "only handlers or helpers change"]
+        "324a7de8": [false, "only handlers or helpers change"]
+        "4d4a637d": [false, "only handlers or helpers change"]
+        "f4f8f9a7": [false, "only handlers or helpers change"]
+        "3bcaf5fd": [false, "only handlers or helpers change"]
+        "df680f28": [false, "only handlers or helpers change"]
+        "142dd99b": [false, "only handlers or helpers change"]
+        "9c88431d": [false, "only handlers or helpers change"]
+        "ce099fd2": [false, "only handlers or helpers change"]
+        "ef812a7f": [false, "only handlers or helpers change"]
+        "c45051e0": [false, "only handlers or helpers change"]
+        "f03caac6": [false, "annotations are not in the definitions"]
+        "3055a3cf": [false, "annotations are not in the definitions"]
+        "e0ddc00e": [false, "the removed tool was not in the definitions"]
+        "601e243e": [false, "the new validation does not show in the schema"]
+        "4fd6b0f5": [false, "only handlers or helpers change"]
+        "7a77cc58": [false, "only handlers or helpers change"]
     - at: AGENTS.md:86
       rule: A change of behaviour updates the documents that it concerns
       fit: none
@@ -57,6 +124,11 @@
         - 'EACH:packages/mcp-core/src/tools/*.ts !**/*.test.ts !**/index.ts !**/types.ts :: CONTAINS:{path} :: (?s)defineTool\(.*\bhandler\b'
       counter:
         - 'packages/mcp-core/src/tools/x.ts :: export default defineTool({ name: "x" });'
+      alarms:
+        "e31c8511": [false, "the new file is a helper and no tool"]
+        "8a4ea07d": [false, "the new file is a helper and no tool"]
+        "554025b1": [false, "the new file is a helper and no tool"]
+        "da890079": [false, "the new file is a helper and no tool"]
     - at: docs/adding-tools.md:29
       rule: Every tool has a test file
       fit: whole
@@ -66,6 +138,11 @@
       counter:
         - 'packages/mcp-core/src/tools/x.ts :: export default defineTool({});'
         - 'packages/mcp-core/src/tools/x/index.ts :: export default defineTool({});'
+      alarms:
+        "e31c8511": [false, "the new file is a helper and no tool"]
+        "8a4ea07d": [false, "the new file is a helper and no tool"]
+        "554025b1": [false, "the new file is a helper and no tool"]
+        "da890079": [false, "a new helper, and tools that moved with their tests"]
     - at: docs/adding-tools.md:30
       rule: Every tool has mocked API responses
       fit: none
@@ -79,6 +156,11 @@
       counter:
         - 'packages/mcp-core/src/tools/x.ts :: export default defineTool({});'
         - 'packages/mcp-core/src/tools/list-x/index.ts :: export default defineTool({});'
+      alarms:
+        "e31c8511": [false, "the new file is a helper and no tool"]
+        "8a4ea07d": [false, "the new file is a helper and no tool"]
+        "554025b1": [false, "the new file is a helper and no tool"]
+        "da890079": [false, "the new file is a helper and no tool"]
 
 - repo: basicmachines-co/basic-memory
   start: b7142528752f1727056dba924b348abc84b407f9
@@ -86,6 +168,8 @@
   rules:
     - at: AGENTS.md:93
       rule: Integration tests mock nothing
+      words: 'import.*[ (]mock|(unittest.|pytest_)mock|monkeypatch.setattr'
+      within: test-int
       fit: whole
       evidence:
         - 'NO_IMPORT:test-int :: unittest.mock pytest_mock'
@@ -94,6 +178,12 @@
         - 'test-int/test_x.py :: from unittest import mock'
         - 'test-int/test_x.py :: monkeypatch.setattr(a, "b", c)'
       allow_existing: true
+      alarms:
+        "c25ae596": [true, "it patches a collaborator"]
+        "8af4bb87": [true, "it patches a collaborator"]
+        "3d4e8e51": [true, "it patches a collaborator"]
+        "577b2b38": [true, "it patches a collaborator"]
+        "a7a8bfb6": [true, "it patches a collaborator"]
     - at: AGENTS.md:95
       rule: Benchmarks carry the benchmark marker
       fit: part
@@ -122,6 +212,21 @@
       counter:
         - 'src/x.py :: x = "0123456789012345678901234567890123456789012345678901234567890123456789012345678901234567890123456789"'
       allow_existing: true
+      alarms:
+        "6cfefc50": [true, "a new long line"]
+        "f48ff253": [true, "a new long line"]
+        "29ce25e5": [true, "a new long line"]
+        "ec05e05a": [true, "a new long line"]
+        "25d0cef4": [true, "a new long line"]
+        "8af4bb87": [true, "a new long line"]
+        "a468f42b": [true, "a new long line"]
+        "7b4cbed1": [true, "a new long line"]
+        "d1d6f273": [true, "a new long line"]
+        "2c62db7d": [true, "a new long line"]
+        "b712db8d": [true, "a new long line"]
+        "d8d196ab": [true, "a new long line"]
+        "a7a8bfb6": [true, "a new long line"]
+        "1f56fc76": [true, "a new long line"]
     - at: AGENTS.md:102
       rule: The code is for Python 3.12 and later, and is fully annotated
       fit: part
@@ -132,6 +237,8 @@
       counter:
         - 'src/x.py :: def f(a: int): pass'
       allow_existing: true
+      alarms:
+        "cb95e596": [false, "it only edits a line that was allowed"]
     - at: AGENTS.md:103
       rule: The code is as ruff would format it
       fit: none
@@ -145,6 +252,9 @@
       counter:
         - "src/x.py :: import basic_memory\nimport os"
       allow_existing: true
+      alarms:
+        "d380b5e4": [true, "a new import out of order"]
+        "cb95e596": [true, "a new import out of order"]
     - at: AGENTS.md:105
       rule: Functions and variables are in snake case, and classes in Pascal case
       fit: part
@@ -157,6 +267,7 @@
       allow_existing: true
     - at: AGENTS.md:107
       rule: Validation and schemas are built on Pydantic 2
+      words: 'pydantic.*v1|"pydantic|marshmallow|cerberus|voluptuous'
       fit: part
       why: It sees Pydantic 1 and a few rivals, but not validation that is written out.
       evidence:
@@ -165,6 +276,7 @@
       counter:
         - 'src/x.py :: from pydantic.v1 import BaseModel'
 
+# Not replayed yet, so its alarms have no labels.
 - repo: github/github-mcp-server
   start: 6e0af328bca995d5c1d1e1386e0e5a6d671ebe39
   end: 64a49f34d076b6f5917dae1424521d43c7bcae84
@@ -211,6 +323,7 @@
       allow_existing: true
     - at: .github/copilot-instructions.md:134
       rule: Tests mock GitHub with one of two named libraries
+      words: 'httpmock|gock|httptest.NewServer'
       fit: part
       why: It sees only a few rivals. The code had already dropped one of the two libraries.
       evidence:
@@ -221,6 +334,7 @@
         - 'pkg/github/git_test.go :: func TestX(t *testing.T) { httptest.NewServer(nil) }'
     - at: .github/copilot-instructions.md:135
       rule: A tool's test checks its snapshot, then its schema, then a table of cases
+      words: 'toolsnaps'
       fit: part
       why: It asks only for one check of a snapshot in each of today's test files.
       evidence:
