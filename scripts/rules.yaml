@@ -291,12 +291,55 @@
       why: A snapshot stands for its tool, but has details that the documents leave out.
       evidence:
         - 'CHANGES_WITH:pkg/github/__toolsnaps__ :: README.md docs/{remote-server,insiders-features,feature-flags,tool-renaming}.md'
+      alarms:
+        "d42bb3e6": [false, "the documents leave that detail out"]
+        "225c47cd": [false, "the documents leave that detail out"]
+        "870f3c71": [false, "the documents leave that detail out"]
+        "cdfa34e0": [false, "the documents leave that detail out"]
+        "d8a1627b": [false, "the documents leave that detail out"]
+        "95a8e757": [false, "the documents leave that detail out"]
+        "9cfe97e2": [false, "the documents leave that detail out"]
+        "1e7b3f9b": [false, "the documents leave that detail out"]
+        "fcdd6640": [false, "the documents leave that detail out"]
     - at: .github/copilot-instructions.md:39
       rule: A change to a tool's definition comes with its snapshot
       fit: proxy
       why: A tool's file also holds its handler, which is not in the snapshot.
       evidence:
         - 'CHANGES_WITH:pkg/github/{actions,code_scanning,context_tools,copilot,dependabot,discussions,gists,git,issue_fields,issues,issues_granular,labels,notifications,projects,pullrequests,pullrequests_granular,repositories,search,secret_scanning,security_advisories}.go :: pkg/github/__toolsnaps__'
+      alarms:
+        "92667523": [false, "the definitions stay as they are"]
+        "04c8dcbc": [false, "the definitions stay as they are"]
+        "33849e98": [false, "the definitions stay as they are"]
+        "b2db21cb": [false, "the definitions stay as they are"]
+        "fb7cbc8b": [false, "the definitions stay as they are"]
+        "667bd3e8": [false, "the definitions stay as they are"]
+        "5aa8ed36": [false, "the definitions stay as they are"]
+        "29634dad": [false, "the definitions stay as they are"]
+        "65928473": [false, "the definitions stay as they are"]
+        "778f5bb6": [false, "the definitions stay as they are"]
+        "b463b647": [false, "the definitions stay as they are"]
+        "0ad8cc67": [false, "the definitions stay as they are"]
+        "334aac0d": [false, "the definitions stay as they are"]
+        "1348c479": [false, "the definitions stay as they are"]
+        "eb4c099e": [false, "the definitions stay as they are"]
+        "eff4c3c0": [false, "the definitions stay as they are"]
+        "ff15f682": [false, "the definitions stay as they are"]
+        "accc2e09": [false, "the definitions stay as they are"]
+        "30000614": [false, "the definitions stay as they are"]
+        "b036edca": [false, "the definitions stay as they are"]
+        "91de9a0b": [false, "the definitions stay as they are"]
+        "8aeb670b": [false, "the definitions stay as they are"]
+        "f8d38356": [false, "the definitions stay as they are"]
+        "a6b82074": [false, "the definitions stay as they are"]
+        "ee37dd8b": [false, "the definitions stay as they are"]
+        "c64b6fed": [false, "the definitions stay as they are"]
+        "769340d6": [false, "the definitions stay as they are"]
+        "56bfeec0": [false, "the definitions stay as they are"]
+        "912cce68": [false, "the definitions stay as they are"]
+        "08edfa86": [false, "the definitions stay as they are"]
+        "e95b7fda": [false, "the definitions stay as they are"]
+        "24dc8b08": [false, "the definitions stay as they are"]
     - at: .github/copilot-instructions.md:132
       rule: Tests assert through testify
       fit: whole
@@ -311,6 +354,19 @@
         - 'pkg/raw/raw_test.go :: func TestX(t *testing.T) { t.Fatal("x") }'
         - 'pkg/raw/raw_test.go :: func TestX(t *testing.T) { t.Fatalf("x") }'
       allow_existing: true
+      alarms:
+        "5c638704": [true, "a new assertion without testify"]
+        "f5f9c724": [true, "a new assertion without testify"]
+        "28846988": [true, "a new assertion without testify"]
+        "c05e1bb1": [true, "a new assertion without testify"]
+        "33849e98": [true, "a new assertion without testify"]
+        "8ce77e3c": [true, "a new assertion without testify"]
+        "29634dad": [true, "a new assertion without testify"]
+        "05dc8a6e": [true, "a new assertion without testify"]
+        "225ba207": [true, "a new assertion without testify"]
+        "d080b23f": [true, "a new assertion without testify"]
+        "02cf0f7d": [true, "a new assertion without testify"]
+        "24dc8b08": [true, "a new assertion without testify"]
     - at: .github/copilot-instructions.md:133
       rule: Unit tests lie beside the code, in its own package
       fit: whole
@@ -321,6 +377,8 @@
         - 'pkg/raw/x_test.go :: package raw_test'
         - 'tests/x_test.go :: package tests'
       allow_existing: true
+      alarms:
+        "f5f9c724": [true, "a test in a package of its own"]
     - at: .github/copilot-instructions.md:134
       rule: Tests mock GitHub with one of two named libraries
       words: 'httpmock|gock|httptest.NewServer'
@@ -332,6 +390,10 @@
       counter:
         - "pkg/github/x_test.go :: package github\nimport \"github.com/h2non/gock\""
         - 'pkg/github/git_test.go :: func TestX(t *testing.T) { httptest.NewServer(nil) }'
+      alarms:
+        "accc2e09": [false, "the server tests the transport"]
+        "21c5a6f1": [false, "the server tests the transport"]
+        "a429a875": [true, "GitHub is mocked by hand"]
     - at: .github/copilot-instructions.md:135
       rule: A tool's test checks its snapshot, then its schema, then a table of cases
       words: 'toolsnaps'
