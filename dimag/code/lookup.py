@@ -109,6 +109,13 @@ def defined_in(
         yield from _called(last, path, sources)
 
 
+def hidden_by_flaw(sources: SourceFiles, name: str, files: Iterable[str]) -> str | None:
+    """The first of these files that may define the name where it does not parse."""
+    word = last_word(name)
+    likely = (path for path in files if _look(word, path, sources))
+    return next((path for path in likely if word in sources.outline(path).flawed_words), None)
+
+
 def is_inherited(found: Defined, name: str, sources: SourceFiles) -> bool:
     """Whether a member belongs to `Owner.member` by way of a class that the owner extends."""
     owner = name.rpartition(".")[0].rpartition(".")[2]

@@ -1,17 +1,17 @@
 """One parsed file: its definitions, and how far the parse can be believed."""
 
-import ast
 import re
-import warnings
 from bisect import bisect_left
 from functools import cached_property
 from typing import NamedTuple
 
 from dimag.code import normalising, respelling, similarity
 from dimag.code.definitions import Definition, definitions_in
+from dimag.code.flaws import flaws_in, is_unbalanced
 from dimag.code.languages import Language, parser_for
 from dimag.code.nodes import Node
 from dimag.code.normalising.walk import END
+from dimag.code.validity import python_error
 from dimag.model.values import digest
 
 _TINY_TOKENS = 10
@@ -27,7 +27,10 @@ class Outline(NamedTuple):
     flaws: list[tuple[int, int]]
     """The first and last line of each stretch that the grammar could not read."""
     flawed_words: frozenset[str]
-    """The words on those lines, any of which may be a definition that was missed."""
+    """The words on those lines, any of which may be a definition that was missed.
+
+    If the file's blocks do not balance, these are all its words.
+    """
     is_broken: bool
     """The file is known to be invalid, so nothing in it is believed."""
 
@@ -58,18 +61,20 @@ class ParsedFile:
             for it in self._found
         ]
         self._source = source
-        self._unread = [
-            (self._line(node.start_byte), self._line(max(node.start_byte, node.end_byte - 1)))
-            for node in _errors(root)
-        ]
+        self._root = root
 
     @cached_property
     def outline(self) -> Outline:
-        source, flaws = self._source, self._unread
+        source, nodes = self._source, flaws_in(self._root, self._source, self._family)
+        flaws = [
+            (self._line(node.start_byte), self._line(max(node.start_byte, node.end_byte - 1)))
+            for node in nodes
+        ]
         invalid = _invalid_python_line(source, flaws) if self._family == "python" else None
         flaws = [(invalid, invalid)] if invalid else flaws
         lines = source.split(b"\n") if flaws else []
-        unread = lines if invalid else {line for a, b in flaws for line in lines[a - 1 : b]}
+        is_whole = invalid or is_unbalanced(self._root, nodes, self._family)
+        unread = lines if is_whole else {line for a, b in flaws for line in lines[a - 1 : b]}
         words = {word.decode(errors="replace") for line in unread for word in _WORD.findall(line)}
         return Outline(self.definitions, flaws, frozenset(words), bool(invalid))
 
@@ -96,26 +101,10 @@ def _parse(source: bytes, language: Language) -> Node:
     return roots[0]
 
 
-def _errors(root: Node) -> list[Node]:
-    errors, pending = [], [root] if root.has_error else []
-    while pending:
-        node = pending.pop()
-        flawed = [] if node.is_error else [child for child in node.children if child.has_error]
-        pending += reversed(flawed)
-        if not flawed:
-            errors.append(node)
-    return errors
-
-
 def _invalid_python_line(source: bytes, flaws: list[tuple[int, int]]) -> int | None:
-    """Python's own parser gives a second opinion. It runs nothing."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(source)
-    except IndentationError as error:
+    error = python_error(source)
+    if isinstance(error, IndentationError):
         # The grammar forgives these, and would put statements in the wrong block.
         return error.lineno or 1
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        # If the grammar reads it, this may be the syntax of a newer Python than ours.
-        return flaws[0][0] if flaws else None
-    return None
+    # If the grammar reads it, this may be the syntax of a newer Python than ours.
+    return flaws[0][0] if error and flaws else None

@@ -23,18 +23,21 @@ def has_slip(lines: str) -> bool:
     return _SLIP.search(_STRING.sub('""', lines)) is not None
 
 
-def invalid_python_line(text: str) -> int | None:
-    """Python's own parser gives a second opinion, once syntax newer than it is spelled the old way.
-
-    It runs nothing.
-    """
-    text = _TYPE_PARAMETERS.sub(lambda it: it[1] + "\\\n" * it[0].count("\n"), text)
-    text = _BARE_EXCEPTIONS.sub(r"\1(\2):", _NEW_KEYWORD.sub(r"\1", text))
+def python_error(source: str | bytes) -> Exception | None:
+    """Python's own parser gives a second opinion. It runs nothing."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            ast.parse(text)
-    except SyntaxError as error:
-        return min(error.lineno or 1, text.count("\n") + 1)
-    except (ValueError, RecursionError, MemoryError):
-        return 1
+            ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return error
     return None
+
+
+def invalid_python_line(text: str) -> int | None:
+    """The line that Python rejects, once syntax newer than it is spelled the old way."""
+    text = _TYPE_PARAMETERS.sub(lambda it: it[1] + "\\\n" * it[0].count("\n"), text)
+    text = _BARE_EXCEPTIONS.sub(r"\1(\2):", _NEW_KEYWORD.sub(r"\1", text))
+    error = python_error(text)
+    if isinstance(error, SyntaxError):
+        return min(error.lineno or 1, text.count("\n") + 1)
+    return 1 if error else None

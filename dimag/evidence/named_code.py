@@ -6,7 +6,14 @@ from collections.abc import Iterator
 
 from dimag.code import anchors, languages, moves, similarity
 from dimag.code.definitions import SECONDARY_KINDS, Definition
-from dimag.code.lookup import Defined, defined_in, is_inherited, is_main_code, is_side_code
+from dimag.code.lookup import (
+    Defined,
+    defined_in,
+    hidden_by_flaw,
+    is_inherited,
+    is_main_code,
+    is_side_code,
+)
 from dimag.code.moves import Candidate, Twins
 from dimag.code.names import dotted, last_part, last_word
 from dimag.code.parsing import Outline
@@ -76,9 +83,14 @@ class NamedCode(Target):
         languages.require_grammar(self.path)
         last = last_part(self.label)
         kinds = (is_main_code, is_side_code) if is_sideline(self.path) else (is_main_code,)
-        files = (path for kind in kinds for path in sources.mentioning([last_word(last)], kind))
-        fits = (it for it in defined_in(sources, last, files) if self._answers(it, sources))
+
+        def files() -> Iterator[str]:
+            return (path for kind in kinds for path in sources.mentioning([last_word(last)], kind))
+
+        fits = (it for it in defined_in(sources, last, files()) if self._answers(it, sources))
         found = next((self._candidate(it.path, [it.definition], sources) for it in fits), None)
+        if not found and (flawed := hidden_by_flaw(sources, last, files())):
+            found = _unread(flawed, sources.outline(flawed))
         return found, (Input.content(ROOT),)
 
     def _answers(self, found: Defined, sources: SourceFiles) -> bool:

@@ -11,8 +11,10 @@ from dimag.model.patterns import compile_pattern
 
 EQUALITIES = ("==", "!=")
 
-_AFTER_PATH = re.compile(rf"\s*+({KEY})(?:\s*+({OPERATOR}|~|(?<=\s)has(?!\S))(.*))?", re.DOTALL)
-_OTHER = re.compile(rf"""([^\s"':\[][^"':]*+|:/[^"':]++)::({KEY})""")
+_KEY = rf"{KEY}(?:(?<=-)>(?=[^\W\d]){KEY})*+"
+"""With PHP's `Job->tries`."""
+_AFTER_PATH = re.compile(rf"\s*+({_KEY})(?:\s*+({OPERATOR}|~|(?<=\s)has(?!\S))(.*))?", re.DOTALL)
+_OTHER = re.compile(rf"""([^\s"':\[][^"':]*+|:/[^"':]++)::({_KEY})""")
 _ITEM = re.compile(r"""\s*+("(?:[^"\\]|\\.)*+"|'[^']*+'|[^,]*+)\s*+(?:,|$)""")
 _FORMS = (
     "Write it as path::key == value. The operators are == != < <= > >= ~ and has. "

@@ -56,9 +56,9 @@ def locate(place: KeyPath, context: CheckContext, *, is_whole: bool) -> KeyLocat
 
 
 def key_in_file(place: KeyPath) -> str:
-    """Rust and C++ write `Config::MAX`."""
+    """Rust and C++ write `Config::MAX`, and PHP `Job->tries`."""
     is_scoped = family_of(place.path) and '"' not in place.key
-    return place.key.replace("::", ".") if is_scoped else place.key
+    return re.sub("::|->", ".", place.key) if is_scoped else place.key
 
 
 def _in_file(path: str, key: str, context: CheckContext, *, is_whole: bool) -> list[KeyedDatum]:

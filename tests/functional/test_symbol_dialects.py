@@ -181,3 +181,59 @@ def test_without_these_grammars_the_other_languages_work(repo):
     repo.commit({"src/tax.py": "def other(a): return a\n"})
     report = json.loads(without_grammars(repo, "lint --json || true"))
     assert [it["text"] for it in report["findings"]] == ["add_tax()"]
+
+
+RUBY = "class A\n  def n\n    2\n%s  end\n  K = 1\n  def m\n    1\n  end\nend\n"
+BRACED = {
+    "a.kt": "class A {\n  fun n() {\n%s  }\n  val K = 1\n  fun m() {}\n}\n",
+    "a.cs": "class A {\n  void n() {\n%s  }\n  const int K = 1;\n  void m() {}\n}\n",
+    "a.php": "<?php class A {\n  function n() {\n%s  }\n  const K = 1;\n  function m() {}\n}\n",
+    "a.java": "class A {\n  void n() {\n%s  }\n  int K = 1;\n  void m() {}\n}\n",
+    "a.ts": "class A {\n  n() {\n%s  }\n  K = 1;\n  m() {}\n}\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "slips"),
+    [
+        ("a.rb", RUBY, ["  end\n", "    if x\n"]),
+        *((path, source, ["  }\n", "    if (x) {\n"]) for path, source in BRACED.items()),
+    ],
+    ids=["a.rb", *BRACED],
+)
+def test_unbalanced_blocks_fail_nothing(repo, path, source, slips):
+    repo.commit({path: source % ""})
+    named = f"SYMBOL:{path}::A.m", f"CODE_REF:{path}::A.m", f"VALUE:{path}::A.K == 1"
+    repo.remember("Claim", *named, "DEFINES:A.m", f"DEFINES:{path} :: A.m")
+    assert set(results(repo)) == {"PASS"}
+    for slip in slips:
+        repo.write({path: source % slip})
+        assert "FAIL" not in results(repo), slip
+
+
+@pytest.mark.parametrize(
+    ("path", "key", "source", "change"),
+    [
+        ("a.php", "$l.a == 1", "<?php\n$l = ['a' => 1];\n", "$l['a'] = 2;\n"),
+        ("a.rb", "L has a", "L = %w[a b]\n", 'L.delete("a")\n'),
+    ],
+)
+def test_a_value_changed_in_place_is_unknown(repo, path, key, source, change):
+    repo.commit({path: source})
+    repo.remember("Claim", f"VALUE:{path}::{key}")
+    assert results(repo) == ["PASS"]
+    repo.write({path: source + change})
+    assert results(repo) == ["UNKNOWN"]
+
+
+def test_value_finds_a_php_property_without_its_dollar(repo):
+    source = "<?php\nnamespace App;\nclass A { protected $tries = 3; public $o = ['k' => 3]; }\n"
+    repo.commit({"A.php": source})
+    keys = "A.tries == 3", "A->tries>2", r"App\A::o.k == 3", "tries <= 3"
+    repo.remember("Claim", *(f"VALUE:A.php::{it}" for it in keys))
+    repo.remember("Other", "VALUE:A.php::A.o.k == A.php::A->tries")
+    repo.dim("verify")
+    assert set(repo.statuses().values()) == {"VERIFIED"}
+    repo.write({"A.php": source.replace("tries = 3", "tries = 4")})
+    repo.dim("verify", code=2)
+    assert set(repo.statuses().values()) == {"STALE"}

@@ -1,10 +1,10 @@
 """The values that source code gives to constants, fields, enum members and parameters."""
 
-import re
 from collections import defaultdict
 
 from dimag.code.constants import declarations, dialects
 from dimag.code.constants.expressions import Evaluator
+from dimag.code.constants.mutations import Mutations
 from dimag.code.definitions.walk import Found
 from dimag.code.languages import Language
 from dimag.code.names import dotted
@@ -15,12 +15,6 @@ from dimag.manifests.settings.tree import Datum, Shape, settled
 from dimag.model.errors import UnreadableError
 
 _HAS_VALUE = frozenset({"constant", "field", "macro", "update"})
-_MUTATION = re.compile(
-    r"^[ \t]*+(\w++)(?:\[[^\]\n]*+\])*+"
-    r"(?:\.(?:append|extend|insert|update|add|push|remove|pop|setdefault)\("
-    r"|(?<=\]) *+[+|]?=(?!=)| <<)",
-    re.M,
-)
 
 
 def constants_in(path: str, source: str, language: Language) -> Settings:
@@ -36,7 +30,8 @@ class _NamespacedSettings(Settings):
     """Its keys leave out namespaces, which a move may change. One that is typed may have them."""
 
     def __init__(self, path: str, file: "_ConstantsFile", family: str) -> None:
-        super().__init__(path, [file.tree()], file.outline.flawed_words)
+        unread = file.outline.flawed_words
+        super().__init__(path, [file.tree()], unread | {it.lstrip("$") for it in unread})
         self._family = family
         self._namespaces = {it.name.removesuffix(it.bare) for it in file.definitions}
 
@@ -44,9 +39,17 @@ class _NamespacedSettings(Settings):
         if found := super().find(key, is_whole=is_whole):
             return found
         key = dotted(key, self._family).replace(".Companion.", ".")
-        keys = (key.removeprefix(it) for it in ("", *sorted(self._namespaces)))
+        keys = [key.removeprefix(it) for it in ("", *sorted(self._namespaces))]
+        if self._family == "php":
+            keys += [marked for it in keys for marked in _with_a_dollar(it)]
         find = super().find
         return next(filter(None, (find(it, is_whole=is_whole) for it in keys)), [])
+
+
+def _with_a_dollar(key: str) -> list[str]:
+    """`Job.tries` may be `Job.$tries`, and `limits.a` may be `$limits.a`."""
+    parts = key.split(".")
+    return [".".join([*parts[:n], f"${it}", *parts[n + 1 :]]) for n, it in enumerate(parts[:2])]
 
 
 class _ConstantsFile(ParsedFile):
@@ -54,7 +57,7 @@ class _ConstantsFile(ParsedFile):
         super().__init__(source.encode(errors="replace"), language)
         if language.family in dialects.FAMILIES:
             self._drop_namespaces()
-        self._mutated = set(_MUTATION.findall(source))
+        self._mutations = Mutations(self._source, self._root, self._family, self._found)
         self._flawed = {n for first, last in self.outline.flaws for n in range(first, last + 1)}
         self._values: dict[str, Datum] = {}
         self._assigned: dict[str, list[Found]] = defaultdict(list)
@@ -108,9 +111,14 @@ class _ConstantsFile(ParsedFile):
             self._values[name] = _unknown(self._line(assigned[0].at.start_byte))
             if any(it.kind != "update" for it in assigned):
                 value = settled([self._assigned_value(it) for it in assigned])
-                if not (value.is_container and name in self._mutated):
+                if not self._is_mutated(name, value):
                     self._values[name] = value
         return self._values[name]
+
+    def _is_mutated(self, name: str, value: Datum) -> bool:
+        if value.is_container:
+            return self._mutations.change_container(name)
+        return value.shape is Shape.QUOTED and self._mutations.change_string(name)
 
     def _assigned_value(self, found: Found) -> Datum:
         line, evaluator = self._line(found.at.start_byte), self._evaluator(found.name)

@@ -10,6 +10,7 @@ from dimag.code.normalising.walk import END, Items, terminated, verbatim, withou
 
 _STATEMENTS = kinds("body_statement block_body then else do begin ensure parenthesized_statements")
 _SECTIONS = kinds("public protected private module_function")
+_BRANCHES = kinds("if unless elsif then else begin if_modifier unless_modifier")
 _VERBATIM = kinds("regex subshell character bare_string bare_symbol")
 
 
@@ -45,8 +46,13 @@ def rewrite(node: Node, parts: list[Node], parent: Node) -> Items | None:
             owner = ["self", "."] if _is_singleton(node) else []
             # Within a class's code, the `private` line already counts where it stands.
             return [*(_visibility(node) if node == parent else []), parts[0], *owner, *parts[1:]]
-        case "identifier" if text(node).startswith("attr") and _is_singleton(node):
-            return ["self", ".", text(node)]
+        case "identifier" if text(node).startswith("attr"):
+            section = _visibility(node.parent) if node == parent and node.parent else []
+            return [*section, *(["self", "."] if _is_singleton(node) else []), text(node)]
+        case "if_modifier" | "unless_modifier" if node == parent and parts[0].type == "method":
+            return [*_visibility(node), *parts]
+        case "call" if node == parent and text(field(node, "method")) == "define_method":
+            return [*_visibility(node), *parts]
     # The comma counts in `|a,|`, which takes an array apart.
     return parts or None
 
@@ -66,8 +72,13 @@ def _listed(node: Node, parts: list[Node], parent: Node) -> Items:
 
 def _visibility(method: Node) -> list[str]:
     """The `private` or `protected` line that it comes under."""
-    siblings = method.parent.children if method.parent else []
-    words = [text(it) for it in siblings[: siblings.index(method)] if it.type == "identifier"]
+    words: list[str] = []
+    while outer := method.parent:
+        earlier = outer.children[: outer.children.index(method)]
+        words[:0] = [text(it) for it in earlier if it.type == "identifier"]
+        if outer.type not in _BRANCHES:
+            break
+        method = outer
     return [it for it in [it for it in words if it in _SECTIONS][-1:] if it != "public"]
 
 

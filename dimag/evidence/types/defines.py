@@ -8,6 +8,7 @@ from dimag.code import languages
 from dimag.code.lookup import (
     Defined,
     defined_in,
+    hidden_by_flaw,
     is_inherited,
     is_main_code,
     is_side_code,
@@ -95,19 +96,21 @@ class Defines(PlacedEvidence):
         return Outcome(Result.FAIL, detail, inputs=inputs, findings=(finding,))
 
 
-def _definitions(name: str, place: str, sources: SourceFiles) -> list[Defined]:
-    last, word = last_part(name), last_word(name)
+def _files(name: str, place: str, sources: SourceFiles) -> list[str]:
     if place and sources.has(place):
-        outline = sources.outline(place)
-        files = [place]
-        if outline.is_broken or (
-            word in outline.flawed_words and not any(defined_in(sources, last, files))
-        ):
-            raise UnreadableError(f"{place}:{outline.flaws[0][0]} does not parse")
-    else:
-        kind = is_side_code if is_sideline(f"{place}/") else is_main_code
-        files = [it for it in sources.mentioning([word], kind) if is_under(it, place or ROOT)]
-    found = list(defined_in(sources, last, files))
+        return [place]
+    kind = is_side_code if is_sideline(f"{place}/") else is_main_code
+    return [it for it in sources.mentioning([last_word(name)], kind) if is_under(it, place or ROOT)]
+
+
+def _unread(path: str, sources: SourceFiles) -> UnreadableError:
+    return UnreadableError(f"{path}:{sources.outline(path).flaws[0][0]} does not parse")
+
+
+def _definitions(name: str, place: str, sources: SourceFiles) -> list[Defined]:
+    if place and sources.has(place) and sources.outline(place).is_broken:
+        raise _unread(place, sources)
+    found = list(defined_in(sources, last_part(name), _files(name, place, sources)))
     own = [it for it in found if is_called(it.definition, name)]
     return own or [it for it in found if is_inherited(it, name, sources)]
 
@@ -115,6 +118,10 @@ def _definitions(name: str, place: str, sources: SourceFiles) -> list[Defined]:
 def _not_there(wanted: Signature, sources: SourceFiles) -> Outcome:
     place, name = wanted.place, wanted.name
     require_grammars(sources, name, place or ROOT)
+    if place and sources.has(place) and last_word(name) in sources.outline(place).flawed_words:
+        raise _unread(place, sources)
+    if flawed := hidden_by_flaw(sources, name, _files(name, place, sources)):
+        raise _unread(flawed, sources)
     detail, finding = (
         f"{place or 'the code'} does not define {name}",
         Finding(place or ROOT, expected=name),

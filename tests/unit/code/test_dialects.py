@@ -161,6 +161,7 @@ def test_what_each_language_defines(suffix):
             "!class A\nclass << self\ndef f; 1; end\nend\nend",
         ),
         ("rb", "!attr_reader :f", "!attr_reader :a, :f"),
+        ("rb", "!attr_reader :f", "!private\npublic\nattr_reader :f"),
         ("php", "a(array(1, 'b',), TRUE,); # why", 'a([1, "b"], true); /** x */'),
         ("php", r"""$a = 'it\'s \d $b';""", r"""$a = "it's \d \$b";"""),
         ("php", '$a = "b $c";', '$a = "b {$c}";'),
@@ -224,6 +225,13 @@ def test_layout_is_no_change(suffix, one, other):
         ("rb", "!class A\ndef f; end\nend", "!class A\nclass << self\ndef f; end\nend\nend"),
         ("rb", "!class A\ndef f; end\nend", "!class A\nprivate\ndef f; end\nend"),
         ("rb", "!attr_reader :f", "!attr_accessor :f"),
+        ("rb", "!attr_reader :f", "!private\nattr_reader :f"),
+        ("rb", "!def f; end if a", "!private\ndef f; end if a"),
+        (
+            "rb",
+            "!class A\ndefine_method(:f) {}\nend",
+            "!class A\nprivate\ndefine_method(:f) {}\nend",
+        ),
         ("php", "$a = '$b';", '$a = "$b";'),
         ("php", r"$a = '\n';", r'$a = "\n";'),
         ("php", '$a = "$b $c";', '$a = "$b  $c";'),
@@ -323,3 +331,11 @@ def test_values(suffix, source, key, expected):
 def test_comments(path, source):
     code = without_comments(path, source.encode())
     assert (b"gone" in code, b"kept" in code) == (False, True)
+
+
+def test_ruby_may_use_keywords_as_names():
+    source = (
+        "a.end; a&.end; A::end; def end=(a); end; alias b end; def f(end: 1) = g(end:, a: :end)"
+    )
+    assert not parsed("rb", source).outline.flaws
+    assert parsed("rb", "a\nelse\nb\nend").outline.flaws == [(2, 2), (4, 4)]
