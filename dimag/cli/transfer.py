@@ -122,7 +122,7 @@ def _report(done: ImportedMarkdown, *, was_named: bool) -> None:
     if done.carried:
         say(f"{count(len(done.carried), 'reworded rule')} kept what had been added to the old one.")
     if done.extended:
-        say(f"{count(done.extended, 'rule')} imported before gained evidence.")
+        say(f"{count(done.extended, 'rule')} imported before got new evidence.")
     if done.checks:
         say(
             f"Proposed {count(len(done.checks), 'check')} for what rules forbid, for you to choose."
