@@ -59,7 +59,7 @@ class SourceFiles:
         self.snapshot = snapshot
         self._kept: _ByContent = like._kept if like else _ByContent()
         self._entries: dict[str, Entry] = {}
-        self._having: dict[PathTest, dict[bytes, list[str]]] = {}
+        self._having: dict[PathTest, dict[Oid, list[str]]] = {}
 
     def expect(self, words: Iterable[str]) -> None:
         """Name the words that will be looked for, so that one pass over the files finds all."""
@@ -142,8 +142,9 @@ class SourceFiles:
         """
         keys = [key for word in words if (key := self._kept.words.key(word))]
         if len(keys) == len(words):
-            having = self._index(wanted)
-            yield from dict.fromkeys(path for key in keys for path in having.get(key, ()))
+            paths = self._index(wanted)
+            having = paths.keys() & set().union(*map(self._kept.words.having, keys))
+            yield from sorted(path for oid in having for path in paths[oid])
             return
         needles = [word.encode(errors="replace") for word in words]
         for path in self.paths(wanted):
@@ -157,16 +158,16 @@ class SourceFiles:
                 self._entries[path] = entry
                 yield path
 
-    def _index(self, wanted: PathTest) -> dict[bytes, list[str]]:
+    def _index(self, wanted: PathTest) -> dict[Oid, list[str]]:
+        """The wanted files by their content, all of which the index of words has then read."""
         if wanted not in self._having:
-            index, having = self._kept.words, defaultdict(list)
+            index, paths = self._kept.words, defaultdict(list)
             for path in self.paths(wanted):
                 oid = self._entries[path].oid
-                if (found := index.known(oid)) is None:
-                    found = index.add(oid, self.text_or_nothing(path))
-                for key in found:
-                    having[key].append(path)
-            self._having[wanted] = having
+                paths[oid].append(path)
+                if not index.has_read(oid):
+                    index.add(oid, self.text_or_nothing(path))
+            self._having[wanted] = paths
         return self._having[wanted]
 
     def text_or_nothing(self, path: str) -> bytes:

@@ -1,6 +1,7 @@
 """Which files have which words, for words that are known beforehand."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 
 from dimag.model.values import Oid
@@ -19,18 +20,21 @@ class WordIndex:
 
     def __init__(self, words: Iterable[str] = ()) -> None:
         self._expected = frozenset(word.lower().encode() for word in words)
-        self._shared = {word: word for word in self._expected}  # One object for each, in all files.
-        self._found: dict[Oid, tuple[bytes, ...]] = {}
+        self._having: dict[bytes, list[Oid]] = defaultdict(list)
+        self._read: set[Oid] = set()
 
     def key(self, word: str) -> bytes | None:
         """What to look it up by, if it is one of the words."""
         key = word.lower().encode(errors="replace")
         return key if key in self._expected else None
 
-    def known(self, content_id: Oid) -> tuple[bytes, ...] | None:
-        return self._found.get(content_id)
+    def has_read(self, content_id: Oid) -> bool:
+        return content_id in self._read
 
-    def add(self, content_id: Oid, content: bytes) -> tuple[bytes, ...]:
-        words = self._expected.intersection(content.translate(_LOWER_WORDS_ONLY).split())
-        self._found[content_id] = found = tuple(map(self._shared.__getitem__, words))
-        return found
+    def add(self, content_id: Oid, content: bytes) -> None:
+        self._read.add(content_id)
+        for word in self._expected.intersection(content.translate(_LOWER_WORDS_ONLY).split()):
+            self._having[word].append(content_id)
+
+    def having(self, key: bytes) -> list[Oid]:
+        return self._having.get(key, [])

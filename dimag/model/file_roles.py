@@ -1,6 +1,7 @@
 """What a file is for, as far as its path tells."""
 
 import re
+from functools import lru_cache
 
 _VENDORED = re.compile(
     r"(?:^|/)(?:node_modules|vendor|third[_-]party|testdata|_*fixtures?_*|\.venv|site-packages)/"
@@ -16,6 +17,7 @@ def is_vendored(path: str) -> bool:
     return _VENDORED.search(path) is not None
 
 
+@lru_cache(maxsize=1 << 16)  # Lint asks about every file of every commit that it reads.
 def is_sideline(path: str) -> bool:
     """Tests, examples and the like, where an old name lives on after the product has lost it."""
     return _SIDELINE.search(path) is not None or is_vendored(path)

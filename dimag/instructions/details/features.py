@@ -60,8 +60,8 @@ class Feature(Detail):
 
     def reference(self, reading: Reading) -> Reference | None:
         word = self.text.lower()
-        modules = _modules(reading).get(word, [])
-        if len(modules) < _A_SUBSYSTEM or word not in _stems(reading):
+        modules = _modules(word, reading) if word in _stems(reading) else []
+        if len(modules) < _A_SUBSYSTEM:
             return None
         suffix = posixpath.splitext(modules[0])[1]
         files = (it for it in reading.listing.files if word in it and not is_markdown(it))
@@ -93,17 +93,14 @@ def _is_ordinary(word: str) -> bool:
     return word in COMMON or word.removesuffix("s") in COMMON
 
 
-def _modules(reading: Reading) -> dict[str, list[str]]:
-    """The source files that have each word in their path."""
-
-    def list_them() -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in filter(is_main_code, reading.context.snapshot.under(ROOT)):
-            for word in set(re.findall("[A-Z]?[a-z]{4,}", path)):
-                found[word.lower()].append(path)
-        return found
-
-    return reading.context.shared("modules by word", list_them)
+def _modules(word: str, reading: Reading) -> list[str]:
+    """The source files that have the word in their path."""
+    likely = (it for it in reading.context.snapshot.under(ROOT) if word in it.lower())
+    return [
+        path
+        for path in filter(is_main_code, likely)
+        if word in map(str.lower, re.findall("[A-Z]?[a-z]{4,}", path))
+    ]
 
 
 def _stems(reading: Reading) -> dict[str, list[str]]:
@@ -113,7 +110,7 @@ def _stems(reading: Reading) -> dict[str, list[str]]:
         found = defaultdict(list)
         for path in reading.context.snapshot.under(ROOT):
             if not is_sideline(path):
-                found[posixpath.basename(path).partition(".")[0].lower()].append(path)
+                found[path.rpartition("/")[2].partition(".")[0].lower()].append(path)
         return found
 
     return reading.context.shared("files by stem", list_them)

@@ -76,6 +76,7 @@ _TWO_MEMBERS = (
     rb"""(?:[^\n]{0,80}?[\[({]|[ \t]*\r?\n)(?s:.{0,400}?)"""
     rb"""(?<![\w.-])(?:%b)["']?\s*[,:\n](?s:.{0,400}?)(?<![\w.-])(?:%b)(?![\w.(-])"""
 )
+_KEY_IN_LINE = re.compile(rb"(?<![\w.-])([\w.-]++)[\"']?\s*[:=]")
 _NEAR = 45
 _MAX_FILES = 6
 
@@ -150,6 +151,8 @@ def _paired(
             yield value
             if unit := durations.unit_at(bare, end):
                 yield durations.Duration(text, unit, name.text.split()[0], at)
+            if is_asserted and name.text.isupper():
+                break  # The line names the constant, so no other key need be guessed.
         else:
             if text[0].isdigit() and text not in ("0", "1", "2"):
                 free = sentence.text
@@ -254,21 +257,10 @@ class DescribedValue(_ValueDetail):
         self._is_of_other_text = any(map(_OTHER_TEXT.search, own_clause))
 
     def reference(self, reading: Reading) -> Reference | None:
-        sources, found = reading.context.sources, []
-        number = re.escape(self._plain.encode())
-        assigned = re.compile(rb"""%b(?<=[=: "']%b)(?:\.0)?(?![\w.])""" % (number, number))
-        for path in sources.mentioning(WORD.findall(self.text)[:1], holds_values):
-            source = sources.source(path)
-            starts = (
-                source[max(0, it.start() - 80) : it.start()] for it in assigned.finditer(source)
-            )
-            keys = (
-                re.findall(rb"([\w.-]+)[\"']?\s*[:=]", it.rpartition(b"\n")[2]) for it in starts
-            )
-            if any(self._describes(key.decode(), path) for line in keys for key in line):
-                found += [
-                    (path, it) for it in _values(path, reading) if self._describes(it.key, path)
-                ]
+        keys = reading.context.shared(("set to", self.text), lambda: self._keys_set_to_it(reading))
+        files = dict.fromkeys(path for path, key in keys if self._describes(key, path))
+        values = ((path, it) for path in files for it in _values(path, reading))
+        found = [(path, it) for path, it in values if self._describes(it.key, path)]
         if self._is_of_other_text or not _OTHER_TOPICS.isdisjoint(reading.setting.words):
             found = [it for it in found if _A_WIDTH.isdisjoint(_parts(it[1].key))]
         return self._choose(found, reading)
@@ -278,14 +270,28 @@ class DescribedValue(_ValueDetail):
         is_spelled = _parts(reference.name) <= self._spelled
         return super().fixed(reference, finding, reading) if is_spelled else None
 
+    def _keys_set_to_it(self, reading: Reading) -> list[tuple[str, str]]:
+        """By the look of each file's lines, which spares parsing nearly all of them."""
+        sources, number = reading.context.sources, re.escape(self._plain.encode())
+        assigned = re.compile(rb"""%b(?<=[=: "']%b)(?:\.0)?(?![\w.])""" % (number, number))
+        keys = []
+        for path in sources.mentioning(WORD.findall(self.text)[:1], holds_values):
+            source = sources.source(path)
+            for at in (it.start() for it in assigned.finditer(source)):
+                line = source[max(0, at - 80) : at].rpartition(b"\n")[2]
+                keys += [(path, key.decode()) for key in _KEY_IN_LINE.findall(line)]
+        return keys
+
     def _describes(self, key: str, path: str) -> bool:
+        if not _parts(key) <= self._stems:
+            return False
         last = key.rpartition(".")[2]
         if re.search(r"\.\d+\.", key) and not COMPOUND.search(last) and last != "port":
             return False  # A plain word in one of a list of records is data.
         parts = _parts(key)
         # In code, a lone `size` or `count` is anybody's.
         is_telling = len(parts) > 1 or last.isupper() or not family_of(path) or parts == {"port"}
-        return bool(parts) and is_telling and parts <= self._stems
+        return bool(parts) and is_telling
 
 
 class Port(DescribedValue):
@@ -327,10 +333,11 @@ def _values(path: str, reading: Reading) -> list[Value]:
     return []
 
 
-def _parts(key: str) -> set[str]:
+@lru_cache(maxsize=1 << 14)
+def _parts(key: str) -> frozenset[str]:
     """The stems of the words in its last part."""
     parts = re.split(r"[_-]|(?<=[a-z])(?=[A-Z])", key.rpartition(".")[2])
-    return {_stem(it) for it in parts if it.lower() not in _FILLER} - {""}
+    return frozenset(_stem(it) for it in parts if it.lower() not in _FILLER) - {""}
 
 
 def _stem(word: str) -> str:
