@@ -42,7 +42,7 @@ class ImportedMarkdown(NamedTuple):
     carried: Sequence[Memory] = ()
     """Reworded rules that have taken over what someone had added to their old wording."""
     extended: int = 0
-    """Rules imported before that got evidence for details that had none, or a failing piece anew."""
+    """Rules imported before that got evidence for a detail that had none, or outdated evidence."""
     unmatched: int = 0
     """Details that lint calls missing, and that no evidence can be made for."""
     checks: Sequence[Memory] = ()
