@@ -43,6 +43,7 @@ def test_json(repo):
     assert report["memories"][0].pop("id").startswith(memory_id)
     assert report.pop("summary")["verified"] == 1
     piece = {"type": "STATIC_CHECK", "payload": CENTS.partition(":")[2], "label": None}
+    piece["allowed"] = 0
     outcome = {"result": "PASS", "detail": "command exited 0", "cached": False, "findings": []}
     assert report == {
         "schema": 1,
@@ -52,6 +53,7 @@ def test_json(repo):
                 "claim": "Cents",
                 "before": "UNVERIFIED",
                 "status": "VERIFIED",
+                "cause": None,
                 "label": "VERIFIED",
                 "applies": True,
                 "basis": "claim",
