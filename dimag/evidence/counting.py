@@ -9,7 +9,7 @@ from dimag.evidence.regex_evidence import RegexEvidence
 from dimag.evidence.search import Query
 from dimag.git.trees import SUBMODULE
 from dimag.model.errors import FormatError
-from dimag.model.paths import ROOT, fixed_part, is_glob, join_globs, matcher, split_globs
+from dimag.model.paths import ROOT, fixed_part, included, is_glob, join_globs, matcher, split_globs
 from dimag.model.traits import SEPARATOR
 
 _LIMIT = re.compile(rf"({comparison.OPERATOR})?\s*+(\d[\d_]{{0,17}})", re.A)
@@ -74,7 +74,7 @@ def counted_paths(quota: Quota, context: CheckContext) -> list[str]:
     """The files that fit, and for a glob that ends in a slash, the folders."""
     exclusions = [it for it in quota.query.globs if it.startswith("!")]
     found: set[str] = set()
-    for glob in [it for it in quota.globs if not it.startswith("!")] or [ROOT]:
+    for glob in included(quota.globs):
         entries = context.snapshot.matching([_without_slash(glob), *exclusions])
         if not glob.endswith("/"):
             found |= {path for path, entry in entries.items() if entry.mode != SUBMODULE}

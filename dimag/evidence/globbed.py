@@ -8,8 +8,16 @@ from dimag.evidence.context import CheckContext
 from dimag.evidence.protocol import EvidenceType, Fill, Prepared, not_for_each
 from dimag.git.trees import Entry
 from dimag.model.errors import DimError, FormatError
-from dimag.model.evidence import HISTORY, Evidence, Finding, Input
-from dimag.model.paths import ROOT, alternatives, fixed_part, join_globs, literal_glob, split_globs
+from dimag.model.evidence import HISTORY, Evidence, Finding, Input, Outcome, Result
+from dimag.model.paths import (
+    alternatives,
+    fixed_part,
+    included,
+    join_globs,
+    literal_glob,
+    split_globs,
+)
+from dimag.model.text import count
 from dimag.model.traits import SEPARATOR, Tier
 
 Globs = tuple[str, ...]
@@ -83,10 +91,6 @@ def filled_globs(globs: Globs, fill: Fill) -> Globs:
     )
 
 
-def included(globs: Sequence[str]) -> list[str]:
-    return [glob for glob in globs if not glob.startswith("!")] or [ROOT]
-
-
 def files_in(globs: Globs, context: CheckContext) -> dict[str, Entry]:
     """The regular files, in order."""
 
@@ -137,6 +141,21 @@ def blind_spots(globs: Globs, context: CheckContext) -> list[Finding]:
     choices = (it for glob in included(globs) if glob not in gone for it in _by_folder(glob))
     moved = [it for it in choices if renames.was_there(fixed_part(it), context)]
     return [renames.missing(glob, context) for glob in (*gone, *moved)]
+
+
+def no_match(
+    globs: Globs, searched: Sequence[str], expected: str, context: CheckContext
+) -> Outcome:
+    """The failure of evidence that needs one of these files to have something."""
+    unseen = blind_spots(globs, context)
+    reasons, findings = [renames.describe(gone) for gone in unseen], list(unseen)
+    if searched or not unseen:
+        where = searched[0] if len(searched) == 1 else count(len(searched), "file")
+        reasons.insert(0, f"no match in {where}")
+        path = searched[0] if len(searched) == 1 else join_globs(globs)
+        findings.insert(0, Finding(path, expected=expected))
+    inputs = HISTORY if unseen else inputs_of(globs, context)
+    return Outcome(Result.FAIL, "; ".join(reasons), inputs=inputs, findings=tuple(findings))
 
 
 def inputs_of(globs: Globs, context: CheckContext) -> tuple[Input, ...]:

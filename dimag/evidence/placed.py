@@ -10,6 +10,10 @@ LOOSE = {"loose": True}
 """The anchor of evidence that goes with other evidence for its place, and outlives that place."""
 
 
+def is_loose(evidence: Evidence) -> bool:
+    return evidence.anchor.get("loose") is True
+
+
 def placed(place: str, rest: str) -> str:
     return f"{place}{SEPARATOR}{rest}" if place else rest
 
@@ -26,7 +30,7 @@ class PlacedEvidence(EvidenceType):
 
 
 def place_now(place: str, evidence: Evidence, context: CheckContext) -> str:
-    if place and evidence.anchor.get("loose") is True and not context.snapshot.under(place):
+    if place and is_loose(evidence) and not context.snapshot.under(place):
         return renames.renamed(place, context) or ""
     return place
 

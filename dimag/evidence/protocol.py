@@ -1,14 +1,16 @@
 """What every type of evidence can do."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dimag.evidence.context import CheckContext
-from dimag.evidence.survey import Survey
 from dimag.model.errors import FormatError
 from dimag.model.evidence import Evidence, Input, Outcome, Result
 from dimag.model.traits import Tier
 from dimag.model.values import Json
+
+if TYPE_CHECKING:
+    from dimag.evidence.survey import Survey
 
 Fill = Callable[[str, Callable[[str], str]], str]
 """Puts a file's names into some text, given how to escape them."""
@@ -45,7 +47,7 @@ class EvidenceType:
     def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
         return Outcome(Result.UNKNOWN, "this type of evidence needs a newer dim")
 
-    def survey(self, evidence: Evidence, context: CheckContext) -> Survey | None:
+    def survey(self, evidence: Evidence, context: CheckContext) -> "Survey | None":
         """For a rule, all that breaks it, so that old violations can be told from new ones."""
         return None
 

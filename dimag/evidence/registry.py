@@ -3,15 +3,18 @@
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from dimag.evidence.context import CheckContext
 from dimag.evidence.protocol import EvidenceType
-from dimag.evidence.survey import Survey
 from dimag.model.errors import DimError, FormatError, UnreadableError
 from dimag.model.evidence import ALLOWED, Evidence, Outcome, Result
 from dimag.model.paths import is_inside
 from dimag.model.text import did_you_mean
 from dimag.model.traits import TRAITS, form
+
+if TYPE_CHECKING:
+    from dimag.evidence.survey import Survey
 
 _OF_A_LATER_RELEASE = EvidenceType()
 
@@ -64,7 +67,7 @@ def paths(evidence: Evidence) -> list[str]:
         return []
 
 
-def survey(evidence: Evidence, context: CheckContext) -> Survey | None:
+def survey(evidence: Evidence, context: CheckContext) -> "Survey | None":
     """What breaks a rule, but for what it allows. Raises UnreadableError or FormatError."""
     from dimag.evidence import allowance
 

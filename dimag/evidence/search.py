@@ -81,15 +81,13 @@ class Searcher:
 
     def all_hits(self, query: Query, most: int) -> list[Finding]:
         """One for each matching line."""
-        files = self.matching_files(query, most)
-        hits = (hit for path in files for hit in _hits(path, self._read(path), query.regex))
-        return list(islice(hits, most))
+        return [it.finding for it in self.violations(query, most)]
 
-    def violations(self, query: Query) -> list[Violation]:
+    def violations(self, query: Query, most: int = MAX_VIOLATIONS + 1) -> list[Violation]:
         """Each matching line, known by the whole of it."""
-        files = self.matching_files(query, MAX_VIOLATIONS + 1)
+        files = self.matching_files(query, most)
         found = (it for path in files for it in _lines(path, self._read(path), query.regex))
-        return list(islice(found, MAX_VIOLATIONS + 1))
+        return list(islice(found, most))
 
     def count(self, query: Query) -> MatchCount:
         """Every match, however many share a line."""
@@ -110,8 +108,8 @@ class Searcher:
             self._unreadable |= {(path, regex): error for regex in regexes}
             return
         for regex in regexes:
-            if hit := next(_hits(path, file, regex), None):
-                self._first[path, regex] = hit
+            if hit := next(_lines(path, file, regex), None):
+                self._first[path, regex] = hit.finding
             elif file.as_guessed and not _is_western(regex):
                 problem = f"{path} is not UTF-8, so it cannot be searched for these letters"
                 self._unreadable[path, regex] = UnreadableError(problem)
@@ -137,10 +135,6 @@ def _matches(file: Searchable, regex: str) -> Iterator[tuple[int, int]]:
         if end > start or not (start == previous_end or is_inside_letter):
             yield start, end
         at, previous_end = max(end, start + 1), end
-
-
-def _hits(path: str, file: Searchable, regex: str) -> Iterator[Finding]:
-    return (it.finding for it in _lines(path, file, regex))
 
 
 def _lines(path: str, file: Searchable, regex: str) -> Iterator[Violation]:

@@ -11,7 +11,7 @@ from typing import Self
 from dimag.git.repository import Repository
 from dimag.git.trees import SUBMODULE, Entry
 from dimag.model.errors import UnreadableError
-from dimag.model.paths import ROOT, fixed_part, is_glob, is_inside, matcher
+from dimag.model.paths import ROOT, excluded, fixed_part, included, is_glob, is_inside, matcher
 from dimag.model.values import Oid
 
 LIST_INDEX = ("ls-files", "--stage", "-v", "-z")
@@ -61,14 +61,14 @@ class Snapshot(ABC):
     def matching(self, globs: Sequence[str]) -> dict[str, Entry]:
         """The files that fit some glob and no `!glob`. Exclusions alone start from everything."""
         found: dict[str, Entry] = {}
-        for glob in [glob for glob in globs if not glob.startswith("!")] or [ROOT]:
+        for glob in included(globs):
             files = self.under(fixed_part(glob))
             if is_glob(glob):
                 fits = matcher(glob)
                 files = {path: entry for path, entry in files.items() if fits(path)}
             found |= files
-        for excluded in (matcher(glob[1:]) for glob in globs if glob.startswith("!")):
-            found = {path: entry for path, entry in found.items() if not excluded(path)}
+        for is_left_out in map(matcher, excluded(globs)):
+            found = {path: entry for path, entry in found.items() if not is_left_out(path)}
         return found
 
     def read(self, path: str, entry: Entry) -> bytes:

@@ -10,7 +10,7 @@ from dimag.git.repository import Repository
 from dimag.git.snapshot import LIST_INDEX, MAX_FILE_BYTES, IndexSnapshot, too_large
 from dimag.git.trees import EXECUTABLE, FILE, SUBMODULE, SYMLINK, Entry
 from dimag.model.errors import UnreadableError
-from dimag.model.paths import ROOT, fixed_part, is_under
+from dimag.model.paths import fixed_part, included, is_under
 from dimag.model.values import Oid
 
 _STATUS = (
@@ -60,7 +60,7 @@ class WorkTreeSnapshot(IndexSnapshot):
         For a few files that is all of them, which also catches what `git status` can miss. For
         many, it is the ones that git does not vouch for.
         """
-        tops = [fixed_part(glob) for glob in globs if not glob.startswith("!")] or [ROOT]
+        tops = [fixed_part(glob) for glob in included(globs)]
         rows = [row for top in tops for row in self._rows_under(top)]
         if len(rows) <= _FEW_FILES:
             files = self.matching(globs)

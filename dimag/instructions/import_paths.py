@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from dimag.evidence.types.path_exists import SCRIPT_ENDINGS
+from dimag.evidence.types.path_exists import SCRIPT_ENDINGS, is_alias_root
 from dimag.instructions.path_lookup import only
 from dimag.instructions.reading import Reading
 
@@ -19,16 +19,10 @@ def imported(text: str, reading: Reading) -> str | None:
 
 
 def _behind_alias(tail: str, reading: Reading) -> str | None:
-    """An alias stands for a package's folder, or for `src` or `app` in it."""
     listing = reading.listing
-
-    def is_from_a_package(path: str) -> bool:
-        start = path[: path.rindex(tail)]
-        tops = (start, re.sub(r"(?:src|app)/$", "", start))
-        return any(f"{top}package.json" in listing.files for top in tops)
-
     found = (path for ending in _ENDINGS for path in listing.ending_in(tail + ending))
-    return only([*filter(is_from_a_package, found)], reading.setting)
+    rooted = [path for path in found if is_alias_root(path[: path.rindex(tail)], listing.files)]
+    return only(rooted, reading.setting)
 
 
 def _in_module(text: str, reading: Reading) -> str | None:

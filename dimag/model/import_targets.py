@@ -5,7 +5,6 @@ with `pkg:`. So the meaning does not change as files come and go.
 """
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from dimag.model.paths import ROOT, is_glob, join_globs, split_globs
@@ -44,14 +43,6 @@ class ImportTargets(NamedTuple):
 
 def signed(word: str) -> tuple[str, str]:
     return ("!", word[1:]) if word.startswith("!") else ("", word)
-
-
-def wanted(words: Iterable[str]) -> list[str]:
-    return [word for word in words if not word.startswith("!")]
-
-
-def excluded(words: Iterable[str]) -> list[str]:
-    return [word[1:] for word in words if word.startswith("!")]
 
 
 def is_file_name(word: str) -> bool:

@@ -92,6 +92,20 @@ def _translate(glob: str) -> str:
     return "".join(map(part, _GLOB_PART.findall(glob)))
 
 
+def wanted(words: Iterable[str]) -> list[str]:
+    return [word for word in words if not word.startswith("!")]
+
+
+def excluded(words: Iterable[str]) -> list[str]:
+    """Without their `!`."""
+    return [word[1:] for word in words if word.startswith("!")]
+
+
+def included(globs: Iterable[str]) -> list[str]:
+    """Exclusions alone start from everything."""
+    return wanted(globs) or [ROOT]
+
+
 def split_globs(text: str) -> list[str]:
     """Split on spaces. Double quotes keep a name whole, and `""` within them is one quote."""
     globs = []

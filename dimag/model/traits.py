@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from dimag.model.import_targets import ImportTargets, wanted
-from dimag.model.paths import split_globs
+from dimag.model.import_targets import ImportTargets
+from dimag.model.paths import split_globs, wanted
 
 SEPARATOR = " :: "
 

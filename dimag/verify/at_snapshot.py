@@ -1,6 +1,7 @@
 """Checking evidence against any snapshot, and recording nothing."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from dimag.evidence.command_files import outside_git
 from dimag.evidence.context import CheckContext
@@ -22,10 +23,10 @@ def check_at(
     if isinstance(snapshot, WorkTreeSnapshot):
         execute(pieces, CheckContext(snapshot, lambda: session.context.gate), outcomes)
         return outcomes
-    commands, folder, gate = [], None, session.gate()
+    commands, folder, gate = [], None, cache(session.gate)
     for piece in (piece for piece in pieces if piece.is_command):
         # No copy is made for a command that could not run in it whatever its scripts are.
-        refusal = gate.refusal(piece, session.repo.root)
+        refusal = gate().refusal(piece, session.repo.root)
         if refusal and refusal is not Refusal.SCRIPT_CHANGED:
             outcomes[piece.digest] = Outcome.skipped(Skip.UNAPPROVED, refusal.value)
         else:
@@ -34,7 +35,7 @@ def check_at(
         folder = scratch.show(snapshot) if commands else None
     except UnreadableError as error:
         outcomes |= {piece.digest: Outcome(Result.UNKNOWN, error.message) for piece in commands}
-    context = CheckContext(snapshot, lambda: gate, folder=folder)
+    context = CheckContext(snapshot, gate, folder=folder)
     execute([piece for piece in pieces if piece.digest not in outcomes], context, outcomes)
     for piece in commands:
         failed = outcomes[piece.digest].result is Result.FAIL

@@ -67,9 +67,12 @@ def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bo
         if piece.runs_in(deep=deep) or piece.traits.judges_change
     }
     pieces = [e for e in due.values() if paths and not _is_untouched(e, paths, after, session)]
-    states = session.states(memories).values() if pieces else ()
-    recorded = {key: reading.verdict for state in states for key, reading in state.readings.items()}
-    effects = effects_of(Sides(before, after, paths), pieces, session, recorded)
+
+    def last_verdicts() -> dict[str, Result | None]:
+        states = session.states(memories).values()
+        return {key: it.verdict for state in states for key, it in state.readings.items()}
+
+    effects = effects_of(Sides(before, after, paths), pieces, session, last_verdicts)
 
     def affected(outcomes: dict[str, Outcome]) -> list[Affected]:
         return [

@@ -1,6 +1,6 @@
 """What a change does to some evidence."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from typing import NamedTuple
@@ -39,15 +39,15 @@ def effects_of(
     change: Sides,
     pieces: Collection[Evidence],
     session: Session,
-    recorded: Mapping[str, Result | None],
+    last_verdicts: Callable[[], Mapping[str, Result | None]],
 ) -> Effects:
-    """`recorded` has the last verdicts here, for what cannot be checked without the change."""
+    """The last verdicts here, by digest, are for what cannot be checked without the change."""
     of_code = [piece for piece in pieces if not piece.traits.judges_change]
     with closing(Scratch(session.repo)) as scratch:
         now = check_at(session, change.after, of_code, scratch)
         failing = [piece for piece in of_code if now[piece.digest].result is Result.FAIL]
         then = check_at(session, change.before, failing, scratch)
-    effects = Effects({}, {}, {})
+    effects, recorded = Effects({}, {}, {}), last_verdicts() if failing else {}
     for piece in pieces:
         key = piece.digest
         outcome, before = now.get(key) or _of_the_change(piece, change, session), then.get(key)

@@ -68,7 +68,7 @@ def trial(example: CounterExample, pieces: Sequence[Evidence], session: Session)
     is_untried = len(allowed) < len(pieces)
     doubts = ["a command could run its text, which was not typed here"] * is_untried
     for group in (quick, [it for it in allowed if it.tier is Tier.DEEP]):
-        effects = effects_of(change, group, session, {})
+        effects = effects_of(change, group, session, dict)
         if caught := [it for it in group if it.digest in effects.broken]:
             return Trial(caught, [], is_untried=False)
         for piece in group:

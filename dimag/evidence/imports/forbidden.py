@@ -10,8 +10,8 @@ from dimag.code.imports.statements import Link
 from dimag.evidence.context import CheckContext
 from dimag.evidence.globbed import files_in
 from dimag.model.evidence import Finding
-from dimag.model.import_targets import ImportTargets, excluded, wanted
-from dimag.model.paths import fixed_part, matcher
+from dimag.model.import_targets import ImportTargets
+from dimag.model.paths import excluded, fixed_part, matcher, wanted
 from dimag.model.violations import Violation
 
 _ENDING = re.compile(r"(?:/(?:index|__init__|mod))?(?:\.d)?\.\w+$")

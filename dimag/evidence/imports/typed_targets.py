@@ -18,9 +18,8 @@ from dimag.model.import_targets import (
     is_file_name,
     reads_as_package,
     signed,
-    wanted,
 )
-from dimag.model.paths import ROOT, is_glob, is_under, split_globs
+from dimag.model.paths import ROOT, is_glob, is_under, split_globs, wanted
 
 _NAME = re.compile(r"(?:node:|[@#$])?\w[\w$~+-]*(?:(?:[./]|::)[\w$~+-]+)*")
 _EXAMPLE = "Name files or packages, with spaces between them, as in `src/db.py lodash`."

@@ -4,10 +4,18 @@ from collections.abc import Sequence
 
 from dimag.evidence import user_paths
 from dimag.evidence.context import CheckContext
-from dimag.evidence.globbed import GlobbedEvidence, Globs, files_in, followed, included, typed_globs
+from dimag.evidence.globbed import GlobbedEvidence, Globs, files_in, followed, typed_globs
 from dimag.model.errors import DimError
 from dimag.model.evidence import MAX_FINDINGS, Evidence, Finding, Outcome, Result, Skip
-from dimag.model.paths import fixed_part, is_glob, join_globs, matcher, split_globs
+from dimag.model.paths import (
+    excluded,
+    fixed_part,
+    included,
+    is_glob,
+    join_globs,
+    matcher,
+    split_globs,
+)
 from dimag.model.text import only_if
 
 _SHOWN = 3
@@ -63,7 +71,7 @@ class ChangesWith(GlobbedEvidence):
 
 def _fitting(globs: Sequence[str], paths: Sequence[str]) -> list[str]:
     wanted = [matcher(glob) for glob in included(globs)]
-    unwanted = [matcher(glob[1:]) for glob in globs if glob.startswith("!")]
+    unwanted = [matcher(glob) for glob in excluded(globs)]
     return [
         path
         for path in paths

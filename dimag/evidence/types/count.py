@@ -5,20 +5,13 @@ import re
 from dimag.evidence import renames, user_paths
 from dimag.evidence.context import CheckContext
 from dimag.evidence.counting import Quota, counted_paths
-from dimag.evidence.globbed import (
-    blind_spots,
-    filled_globs,
-    followed,
-    included,
-    inputs_of,
-    typed_globs,
-)
+from dimag.evidence.globbed import blind_spots, filled_globs, followed, inputs_of, typed_globs
 from dimag.evidence.protocol import EvidenceType, Fill, Prepared
 from dimag.evidence.search import MatchCount, Searcher
 from dimag.evidence.survey import Survey
 from dimag.model.errors import DimError
 from dimag.model.evidence import HISTORY, MAX_FINDINGS, Evidence, Finding, Input, Outcome, Result
-from dimag.model.paths import ROOT, alternatives, fixed_part, is_glob, join_globs
+from dimag.model.paths import ROOT, alternatives, fixed_part, included, is_glob, join_globs
 from dimag.model.text import count, only_if
 from dimag.model.traits import SEPARATOR
 from dimag.model.violations import MAX_VIOLATIONS, Violation
@@ -71,8 +64,7 @@ class Count(EvidenceType):
         typed = Quota.parse(evidence.payload)
         unseen, quota = _unseen(typed, context), _followed(typed, context)
         searcher, where = Searcher.of(context), join_globs(quota.globs)
-        paths = [] if quota.regex else counted_paths(quota, context)
-        number, doubt = searcher.count(quota.query) if quota.regex else MatchCount(len(paths))
+        paths, (number, doubt) = _counted(quota, context)
         survey = Survey(
             doubts=[*map(renames.describe, unseen), *filter(None, [doubt])],
             inputs=HISTORY if unseen else _inputs(quota, context),
@@ -148,10 +140,17 @@ def _followed(quota: Quota, context: CheckContext) -> Quota:
     return quota._replace(globs=tuple(globs))
 
 
+def _counted(quota: Quota, context: CheckContext) -> tuple[list[str], MatchCount]:
+    """With the paths, if it is those that are counted."""
+    if quota.regex:
+        return [], Searcher.of(context).count(quota.query)
+    paths = counted_paths(quota, context)
+    return paths, MatchCount(len(paths))
+
+
 def _judged(quota: Quota, context: CheckContext) -> Outcome:
     searcher, where = Searcher.of(context), join_globs(quota.globs)
-    paths = [] if quota.regex else counted_paths(quota, context)
-    number, doubt = searcher.count(quota.query) if quota.regex else MatchCount(len(paths))
+    paths, (number, doubt) = _counted(quota, context)
     if doubt and not quota.is_settled_by(number):
         return Outcome(Result.UNKNOWN, doubt)
     if quota.regex:

@@ -12,6 +12,7 @@ from dimag.evidence.declarations import (
     summary,
     wrong_versions,
 )
+from dimag.evidence.placed import is_loose
 from dimag.evidence.survey import Survey
 from dimag.manifests.dependencies.declared import Declaration
 from dimag.manifests.dependencies.linking import tool_version
@@ -31,7 +32,7 @@ class Depends(DeclarationEvidence):
 
     def check(self, evidence: Evidence, context: CheckContext) -> Outcome:
         query = self.query(evidence.payload)
-        if evidence.anchor.get("loose") is True:
+        if is_loose(evidence):
             query = _where_hoisted(query, context)
         manifests = index_of(query, context).manifests
         if not manifests:

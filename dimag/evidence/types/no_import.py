@@ -15,8 +15,8 @@ from dimag.evidence.imports.typed_targets import TypedTargets, require_sound
 from dimag.evidence.survey import Survey
 from dimag.model.errors import DimError, UnreadableError
 from dimag.model.evidence import HISTORY, Evidence, Finding, Input
-from dimag.model.import_targets import ImportTargets, excluded, wanted
-from dimag.model.paths import join_globs
+from dimag.model.import_targets import ImportTargets
+from dimag.model.paths import excluded, join_globs, wanted
 from dimag.model.text import count
 from dimag.model.violations import MAX_VIOLATIONS, Violation
 

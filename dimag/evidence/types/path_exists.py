@@ -1,6 +1,7 @@
 """PATH_EXISTS: some tracked file fits a path or glob."""
 
 import re
+from collections.abc import Container
 
 from dimag.evidence import renames, user_paths
 from dimag.evidence.context import CheckContext
@@ -55,6 +56,12 @@ def _ending_in(tail: str, old: str, context: CheckContext) -> str | None:
     return None
 
 
+def is_alias_root(folder: str, files: Container[str]) -> bool:
+    """`@/` stands for a package's folder, or for `src` or `app` in it. A folder ends in a slash."""
+    tops = (folder, re.sub(r"(?:src|app)/$", "", folder))
+    return any(f"{top}package.json" in files for top in tops)
+
+
 def _imported_as(module: str, context: CheckContext) -> str | None:
     """What `@/lib/db` or `app.main` means, whatever its ending and wherever its root is."""
     files, is_script = context.snapshot.under(ROOT), module.startswith(("@/", "~/"))
@@ -65,11 +72,8 @@ def _imported_as(module: str, context: CheckContext) -> str | None:
     ending = "|".join(it.replace(".", r"\.") for it in endings)
     pattern = re.compile(rf"((?:.*/)?){re.escape(tail)}(?:{ending}|$)")
     for found in filter(None, (pattern.match(path) for path in files if tail in path)):
-        tops = (found[1], re.sub(r"(?:src|app)/$", "", found[1]))
         is_a_root = (
-            any(f"{top}package.json" in files for top in tops)
-            if is_script
-            else f"{found[1]}__init__.py" not in files
+            is_alias_root(found[1], files) if is_script else f"{found[1]}__init__.py" not in files
         )
         if is_a_root and not is_vendored(found.string):
             return found[0].removesuffix("/__init__.py").rstrip("/")

@@ -9,6 +9,7 @@ from dimag.code import defaults, languages
 from dimag.evidence import renames, value_rules
 from dimag.evidence.anchored_code import tracked_file
 from dimag.evidence.context import CheckContext
+from dimag.evidence.placed import is_loose
 from dimag.evidence.protocol import EvidenceType, Fill, Prepared
 from dimag.evidence.value_payload import Assertion, KeyPath
 from dimag.evidence.value_places import KeyLocation, key_in_file, locate
@@ -46,7 +47,7 @@ class ValueEvidence(EvidenceType):
         inputs = [it for _, found in pairs for it in found.inputs]
         if gone := [(place, found) for place, found in pairs if not found.settings]:
             outcome = _missing(*gone[0], context)
-            if evidence.anchor.get("loose") is True:
+            if is_loose(evidence):
                 outcome = _set_elsewhere(assertion, context) or outcome
                 inputs.append(Input.content(ROOT))
         else:
