@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,20 +18,23 @@ from dimag.model.evidence import Evidence, Result
 from dimag.model.imported import Presence
 from dimag.model.memory import Basis, Memory, Staleness, Status
 from dimag.model.text import only_if
-from dimag.model.values import MemoryId, format_time
+from dimag.model.values import MemoryId, Oid, format_time
 from dimag.store.check_store import CheckStore
 from dimag.store.database import Warn
 from dimag.store.memory_index import MemoryIndex
-from dimag.store.refs import MEMORIES, PROPOSALS
+from dimag.store.refs import MEMORIES, PROPOSALS, note_held
 from dimag.store.result_log import ResultLog
 from dimag.trust.approval import Approval
 from dimag.trust.gate import Gate
 from dimag.trust.ledger import Ledger
 
 if TYPE_CHECKING:
+    from dimag.branches.checkout import Checkout
+    from dimag.branches.probe import Probe
     from dimag.model.document import Stamp
     from dimag.presence.rule_files import RuleFiles
     from dimag.store.document_store import DocumentStore
+    from dimag.store.signature import Signature
 
 _EVERYWHERE = Presence()
 
@@ -51,7 +54,7 @@ class Assessed(NamedTuple):
 
     @property
     def applies(self) -> bool:
-        """False for an imported rule that is not in its file here. That one reaches no agent."""
+        """False if it is about another branch, or has left its file. Then it reaches no agent."""
         return self.presence.applies
 
     @property
@@ -97,12 +100,14 @@ class Assessed(NamedTuple):
 class Session:
     """It keeps what it has read, so make one for each operation, and close it."""
 
-    def __init__(self, repo: Repository, warn: Warn) -> None:
+    def __init__(self, repo: Repository, warn: Warn, *, checks: bool = False) -> None:
+        """If it `checks`, approved cheap commands may also run to tell what applies here."""
         self.repo = repo
         self.warn = warn
         self.now = time.time()
         self.opened_ns = time.time_ns()
-        self.index = MemoryIndex(repo, warn)
+        self._may_run = checks
+        self.index = MemoryIndex(repo, warn, lambda memories: self.checkout.view(memories))
         self.result_log = ResultLog(repo, warn)
         self.checks = CheckStore(repo, warn)
         self.ledger = Ledger(repo.common_dir)
@@ -114,6 +119,8 @@ class Session:
         self.trusted_for_now: Sequence[Approval] = ()
 
     def close(self) -> None:
+        if "checkout" in vars(self):
+            self.checkout.close()
         for cache in (self.index, self.result_log, self.checks):
             cache.database.close()
         self.repo.close()
@@ -125,13 +132,41 @@ class Session:
     def memories(self) -> "DocumentStore":
         from dimag.store.document_store import DocumentStore
 
-        return DocumentStore(self.repo, MEMORIES)
+        return DocumentStore(self.repo, MEMORIES, lambda: self._signature)
 
     @cached_property
     def proposals(self) -> "DocumentStore":
         from dimag.store.document_store import DocumentStore
 
-        return DocumentStore(self.repo, PROPOSALS)
+        return DocumentStore(self.repo, PROPOSALS, lambda: self._signature)
+
+    @cached_property
+    def _signature(self) -> "Signature":
+        """All that one session writes is one change."""
+        from dimag.store.signature import Signature
+
+        return Signature(os.urandom(6).hex(), self.now, self.checkout.branches.current)
+
+    @cached_property
+    def checkout(self) -> "Checkout":
+        from dimag.branches.checkout import Checkout
+
+        def probe() -> "Probe":
+            from dimag.branches.probe import Probe
+
+            return Probe(self.context_from_root(), self.lineage, self.checks, runs=self._may_run)
+
+        return Checkout(self.repo, self.index, self.checks, probe)
+
+    def settle(self, pushing: Mapping[str, Oid] = {}) -> None:
+        """Bring held revisions up to date with the branches, or with where a push will put them."""
+        documents = self.index.unsettled() if MEMORIES in self.repo.refs else []
+        if documents:
+            from dimag.branches.settling import settle
+
+            self.checkout.branches.expect(pushing)
+            settle(self.checkout, documents, self.checks)
+        note_held(self.repo, is_any=bool(documents))
 
     @cached_property
     def _rule_files(self) -> "RuleFiles":
@@ -140,9 +175,29 @@ class Session:
         return RuleFiles(self.context, self.checks)
 
     def presence(self, memory: Memory) -> Presence:
+        """How it stands to its file. Whether it is about this branch takes a verdict to tell."""
         if memory.origin is None:
             return _EVERYWHERE
         return self.context.shared(memory.id, lambda: self._rule_files.presence(memory))
+
+    def presence_given(self, memory: Memory, state: CheckState) -> Presence:
+        """Whether it applies here, with these results."""
+        presence, judged = self.presence(memory), self.in_force(memory)
+        if memory.provenance.is_guest:
+            is_in_doubt = judged.has_checks and not lifecycle.passes(judged, state)
+        else:
+            is_in_doubt = bool(lifecycle.failing(judged, state))
+        where = self.elsewhere(judged) if is_in_doubt else ""
+        return presence._replace(applies=False, elsewhere=where) if where else presence
+
+    def elsewhere(self, memory: Memory) -> str:
+        """If its evidence does not pass: the other line of history that it is about, if any."""
+        origin = memory.provenance
+        if origin.is_native or any(map(self.context.ancestry.contains, origin.joined)):
+            return ""
+        from dimag.branches.reach import Reach
+
+        return Reach(self.checkout, self.context, self.result_log).elsewhere(memory)
 
     def in_force(self, memory: Memory) -> Memory:
         """The memory with only the evidence that is to be checked here, which may be none."""
@@ -187,13 +242,20 @@ class Session:
             for known in group
             if known.commit
         )
+        self.context.ancestry.expect(
+            commit
+            for memory in memories
+            if (was := stored[memory.id].reported) and was.status is not Status.VERIFIED
+            for commit in memory.provenance.joined
+        )
         return {it.id: on_this_code(it, stored[it.id], self.lineage) for it in memories}
 
     def assess(self, memories: Sequence[Memory]) -> list[Assessed]:
         """From recorded results alone: nothing is run."""
         states, assessed = self.states(memories), []
         for memory in memories:
-            state, presence = states[memory.id], self.presence(memory)
+            state = states[memory.id]
+            presence = self.presence_given(memory, state)
             judged = memory.without(presence.moot)
             status, confidence, _, cause = lifecycle.assess(
                 judged, state, self.now, applies=presence.applies

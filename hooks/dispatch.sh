@@ -14,6 +14,17 @@ is_bisect_step() {
     [ -f "$git_dir/BISECT_LOG" ] && [ "$(cat "$git_dir/BISECT_START")" != "$1" ]
 }
 
+start() {
+    # -E and -P keep the checkout's files off Python's module path.
+    if [ -x "$python" ]; then
+        "$python" -E -P -m dimag hook "$@" </dev/null
+    elif command -v dim >/dev/null; then
+        (unset PYTHONPATH && dim hook "$@" </dev/null)
+    else
+        echo "dim: not found, so its $1 hook did nothing. Install it again, then run \`dim init\`." >&2
+    fi
+}
+
 tips() {
     git for-each-ref --format='%(objectname)' "$1/memories" "$1/history"
 }
@@ -44,8 +55,11 @@ post-rewrite)
     ;;
 pre-push)
     # If the user's push names our refs, publishing them first would make it fail.
-    case $(cat) in *" refs/dimag/"*) exit 0 ;; esac
+    refs=$(cat)
+    case $refs in *" refs/dimag/"*) exit 0 ;; esac
     [ "$(git config --bool "remote.${2-}.dimag")" = true ] || exit 0
+    # Revisions that are held may land with this push.
+    if [ -f "${0%/*}/held" ]; then start pushing "$2" "$(echo "$refs" | grep ' refs/heads/' | head -100)"; fi
     if [ "$(tips refs/dimag)" = "$(tips "refs/dimag-remotes/$2")" ]; then
         remote_has_lost_them "${3-}" || exit 0
     fi
@@ -56,12 +70,5 @@ pre-commit)
 esac
 [ "$1" = probe ] || [ -n "$(git for-each-ref --count=1 refs/dimag/memories refs/dimag-remotes)" ] || exit 0
 
-# -E and -P keep the checkout's files off Python's module path.
-if [ -x "$python" ]; then
-    "$python" -E -P -m dimag hook "$@" </dev/null
-elif command -v dim >/dev/null; then
-    (unset PYTHONPATH && dim hook "$@" </dev/null)
-else
-    echo "dim: not found, so its $1 hook did nothing. Install it again, then run \`dim init\`." >&2
-fi
+start "$@"
 [ "$? $1" != "2 pre-commit" ]

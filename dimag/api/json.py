@@ -12,15 +12,18 @@ from dimag.model.memory import Memory, Status
 from dimag.model.values import Json, format_time
 
 if TYPE_CHECKING:
+    from dimag.edit.undoing import Undone
     from dimag.git.changes import Commit
     from dimag.install.overview import Overview
     from dimag.instructions.lint import LintFinding, LintReport
     from dimag.model.check_state import Assessment
+    from dimag.model.deeds import MemoryChange
     from dimag.model.history import SharedResult
     from dimag.recall.brief import Brief
     from dimag.recall.timeline import Event
     from dimag.review.queue import Item
     from dimag.session import Assessed
+    from dimag.store.journal import Logged
     from dimag.trust.ledger import Record
     from dimag.verify.audit import Audit
     from dimag.verify.check_change import Affected, ChangeReport
@@ -60,6 +63,7 @@ def of_memory(memory: Memory) -> Object:
         "source": memory.source,
         "created": format_time(memory.created),
         "updated": format_time(memory.written),
+        "branch": memory.provenance.branch or None,
     }
 
 
@@ -82,6 +86,9 @@ def _of_standing(memory: Memory, now: Assessed | Assessment, presence: Presence)
         "cause": now.cause,
         "label": label(memory, now.status),
         "applies": presence.applies,
+        "reason": presence.reason or None,
+        "branch": memory.provenance.branch or None,
+        "remarks": memory.provenance.remarks,
         "basis": basis(memory, presence),
         "place": presence.place_of() or None,
     }
@@ -147,6 +154,44 @@ def of_change(report: ChangeReport) -> Object:
         already_stale=listed(report.already_stale),
         unchecked=listed(report.unchecked),
         reminders=[of_assessed(item) for item in report.reminders],
+        memory_changes=[of_memory_change(it) for it in report.memories],
+    )
+
+
+def of_memory_change(change: MemoryChange) -> Object:
+    return {
+        "id": change.after.id,
+        "claim": change.after.claim,
+        "change": change.deeds[0],
+        "changes": change.deeds,
+        "held_for": change.held_for or None,
+        "before": change.before and of_memory(change.before),
+        "after": None if change.after.forgotten else of_memory(change.after),
+    }
+
+
+def of_logged(entry: Logged) -> Object:
+    change = entry.change
+    return {
+        "id": change.id,
+        "at": format_time(change.at),
+        "by": change.by,
+        "branch": change.branch or None,
+        "summary": entry.summary,
+        "undoes": change.undoes or None,
+        "undone_by": entry.undone_by or None,
+        "purged": change.purged or None,
+        "memories": [of_memory_change(it) for it in entry.memories],
+    }
+
+
+def of_undone(undone: Undone) -> Object:
+    return versioned(
+        undone=undone.target.change.id,
+        change=undone.result and of_logged(undone.result),
+        standing=[memory.id for memory in undone.standing],
+        reopened=undone.reopened,
+        withdrawn=undone.withdrawn,
     )
 
 
@@ -191,7 +236,7 @@ def of_explanation(explanation: Explanation) -> Object:
 
 
 def of_item(item: Item) -> Object:
-    from dimag.review.queue import FollowUp, Retired, Rival
+    from dimag.review.queue import FollowUp, Leftover, Retired, Rival
 
     found = of_memory(item.memory) | {"id": item.id, "source": item.source}
     if isinstance(item, FollowUp):
@@ -209,6 +254,8 @@ def of_item(item: Item) -> Object:
         }
     if isinstance(item, Retired):
         return found | {"type": "left", "memory": item.memory.id}
+    if isinstance(item, Leftover):
+        return found | {"type": "leftover", "memory": item.memory.id, "branch": item.held.branch}
     if isinstance(item, Rival):
         edit = {"field": item.field, "shown": item.shown, "offered": item.edit.value}
         return found | {"type": "conflict", "memory": item.memory.id, **edit}
@@ -227,6 +274,7 @@ def of_overview(overview: Overview) -> Object:
         | {
             "not_applying": sum(not it.applies for it in overview.memories if not it.memory.refuted)
         },
+        held=[of_memory_change(it.change) | {"branch": it.branch} for it in overview.held],
         to_review=overview.to_review,
         to_approve=overview.to_approve,
         set_aside=overview.set_aside,

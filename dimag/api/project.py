@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -16,6 +17,8 @@ from dimag.trust.ledger import Answer, Record
 
 if TYPE_CHECKING:
     from dimag.edit.editing import Written
+    from dimag.edit.placing import Where
+    from dimag.edit.undoing import Undone
     from dimag.importers.markdown import ImportedMarkdown
     from dimag.importers.records import Imported
     from dimag.importers.reverts import Mined
@@ -26,17 +29,21 @@ if TYPE_CHECKING:
     from dimag.instructions.analyses import FileProgress
     from dimag.instructions.lint import LintReport
     from dimag.markdown.files import Source
+    from dimag.model.evidence import Progress
     from dimag.model.history import SharedResult
+    from dimag.model.memory import Memory
+    from dimag.model.values import Oid
     from dimag.recall.brief import Brief
     from dimag.recall.timeline import Event
     from dimag.review.queue import Item, Proposal
     from dimag.review.suggestions import Proposed
     from dimag.session import Assessed
+    from dimag.store.journal import Logged
     from dimag.sync.exchange import Exchange, Purged
     from dimag.verify.approvals import Request
     from dimag.verify.audit import Audit
     from dimag.verify.check_change import ChangeReport
-    from dimag.verify.report import Progress, Report
+    from dimag.verify.report import Report
     from dimag.verify.why import Explanation
 
 T = TypeVar("T")
@@ -59,6 +66,7 @@ class Project:
         self._folder = None if folder is None else Path(folder).absolute()
         self._report = warn or _log
         self._warned: set[str] = set()
+        self._shared_folder: Path | None = None
 
     # Writing
 
@@ -77,11 +85,13 @@ class Project:
         force: bool = False,
         counter: Sequence[str] = (),
         allow_existing: bool = False,
+        everywhere: bool = False,
     ) -> Written:
         """Store a claim. Pass `approve_commands` only for commands that the user typed.
 
         Each `counter` is `path :: text` that the evidence has to catch. With `allow_existing`,
-        only violations that come later make it fail.
+        only violations that come later make it fail. With `everywhere`, it can be stale on every
+        branch, and not only on those that have this code.
         Here and elsewhere, text that looks like a credential is refused without `force`.
         """
         from dimag.edit import editing
@@ -100,6 +110,7 @@ class Project:
                 source=source,
                 approve_commands=approve_commands,
                 allow_existing=allow_existing,
+                where=_where(False, everywhere),
             )
 
     def propose(
@@ -141,21 +152,28 @@ class Project:
         force: bool = False,
         counter: Sequence[str] | None = None,
         allow_existing: bool = False,
+        branch: bool = False,
+        everywhere: bool = False,
     ) -> Written:
-        """Change a memory. Evidence is numbered from 1; the other lists replace the old."""
-        from dimag.edit.revising import Revision, revise
+        """Change a memory. Evidence is numbered from 1; the other lists replace the old.
+
+        Here and below, an edit that goes with this branch's code is held for the branch.
+        `branch` and `everywhere` decide that by hand.
+        """
+        from dimag.edit.revising import Amendment, revise
 
         paths, symbols, counter = (
             None if it is None else _listed(it) for it in (paths, symbols, counter)
         )
         add, remove = _listed(add_evidence), _listed(remove_evidence)
         _screen([claim, *(symbols or ()), *add, *(counter or ())], force)
-        revision = Revision(
+        amendment = Amendment(
             claim, kind, level, paths, symbols, add, remove, reanchor, counter, allow_existing
         )
-        with self._open() as session:
-            memory = session.index.find(memory_id)
-            return revise(session, memory, revision, approve_commands=approve_commands)
+        where = _where(branch, everywhere)
+        with self._open(checks=True) as session:
+            memory = _to_edit(session, memory_id, everywhere)
+            return revise(session, memory, amendment, where, approve_commands=approve_commands)
 
     def refute(
         self,
@@ -164,27 +182,58 @@ class Project:
         reason: str | None = None,
         superseded_by: str | None = None,
         force: bool = False,
+        branch: bool = False,
+        everywhere: bool = False,
     ) -> Written:
-        """Mark a claim as known to be false, for everyone."""
+        """Mark a claim as known to be false."""
         _screen([reason], force)
         from dimag.edit import editing
 
-        with self._open() as session:
+        where = _where(branch, everywhere)
+        with self._open(checks=True) as session:
             find = session.index.find
             successor = None if superseded_by is None else find(superseded_by)
-            return editing.refute(session, find(memory_id), reason, successor)
+            return editing.refute(session, find(memory_id), reason, successor, where)
 
-    def reinstate(self, memory_id: str) -> Written:
+    def reinstate(
+        self, memory_id: str, *, branch: bool = False, everywhere: bool = False
+    ) -> Written:
         """Take a refutation back."""
-        return self._mark(memory_id, "Reinstate", refuted=None)
+        return self._mark(memory_id, "Reinstate", _where(branch, everywhere), refuted=None)
 
-    def forget(self, memory_id: str) -> Written:
-        """Hide a memory for everyone. Its text stays in git's history."""
-        return self._mark(memory_id, "Forget", forgotten=True)
+    def forget(self, memory_id: str, *, branch: bool = False, everywhere: bool = False) -> Written:
+        """Hide a memory. Its text stays in git's history."""
+        return self.forget_all([memory_id], branch=branch, everywhere=everywhere)[0]
+
+    def forget_all(
+        self,
+        ids: Sequence[str] = (),
+        *,
+        source: str | os.PathLike[str] | None = None,
+        branch: bool = False,
+        everywhere: bool = False,
+    ) -> list[Written]:
+        """Hide these memories, and those imported from the file `source`, as one change."""
+        from dimag.edit import editing
+
+        where = _where(branch, everywhere)
+        with self._open(checks=True) as session:
+            named = [_to_edit(session, it, everywhere) for it in _listed(ids)]
+            named += [] if source is None else editing.imported_from(session, os.fspath(source))
+            memories = list({it.id: it for it in named}.values())
+            return editing.edit(session, memories, "Forget", lambda _: {"forgotten": True}, where)
 
     def pin(self, memory_id: str, pinned: bool = True) -> Written:
         """A pinned memory never decays."""
-        return self._mark(memory_id, "Pin" if pinned else "Unpin", pinned=pinned)
+        verb = "Pin" if pinned else "Unpin"
+        return self._mark(memory_id, verb, _where(False, False), pinned=pinned)
+
+    def undo(self, change_id: str | None = None) -> Undone:
+        """Take back a change of `log`, or else your last one. Later edits stand."""
+        from dimag.edit.undoing import undo
+
+        with self._open() as session:
+            return undo(session, change_id)
 
     # Importing
 
@@ -258,7 +307,7 @@ class Project:
         refuted: bool = False,
     ) -> list[Assessed]:
         """Search with plain words, and check the cheap evidence of what is found."""
-        with self._open() as session:
+        with self._open(checks=True) as session:
             session.work_tree.look_ahead()
             from dimag.recall.search import recall
 
@@ -279,7 +328,7 @@ class Project:
 
         Without `general`, memories about the whole repository are left out.
         """
-        with self._open() as session:
+        with self._open(checks=True) as session:
             session.work_tree.look_ahead()
             from dimag.recall.brief import brief
 
@@ -291,7 +340,7 @@ class Project:
         """Update the block in a Markdown file (the root's AGENTS.md). Was it out of date?"""
         from dimag.recall.context_file import generate
 
-        with self._open() as session:
+        with self._open(checks=True) as session:
             path = session.repo.root / "AGENTS.md" if file is None else self._path(file)
             return generate(session, path, write=write)
 
@@ -302,6 +351,24 @@ class Project:
         with self._open() as session:
             memory = None if memory_id is None else session.index.find(memory_id, forgotten=True)
             return timeline(session, memory, limit)
+
+    def log(self, *, limit: int | None = None) -> list[Logged]:
+        """The team's changes, newest first: one for each command that someone ran."""
+        from dimag.store import journal
+
+        with self._open() as session:
+            found = list(islice(journal.history(session.repo, session.memories.tip), limit))
+            undone = journal.undoings(found)
+            return [journal.logged(session.repo, it, undone.get(it.id, "")) for it in found]
+
+    def news(self) -> str:
+        """What teammates have changed since this was last asked, in one line, or nothing."""
+        from dimag.sync import news
+
+        if self._shared_folder and not news.is_waiting(self._shared_folder):
+            return ""  # A hook asks every time, and opening the repository again would be felt.
+        with self._open() as session:
+            return news.take(session.repo)
 
     def last_seen(self, memory_id: str) -> list[SharedResult]:
         """What each teammate and CI job last found. It never sets the status here."""
@@ -358,11 +425,10 @@ class Project:
 
         `shard=(i, n)` takes the i-th of n parts. `trust_file` approves commands for this call.
         """
-        with self._open() as session:
+        with self._open(checks=True, trust_file=trust_file) as session:
             session.work_tree.look_ahead()
             from dimag.verify.engine import verify
 
-            self._trust(session, trust_file)
             memories = session.select(_listed(ids), shard)
             return verify(session, memories, deep=deep, fresh=fresh, jobs=jobs, progress=progress)
 
@@ -377,15 +443,14 @@ class Project:
         """Would what is staged, or this branch since `base`, make a memory stale?"""
         from dimag.verify.check_change import check_change
 
-        with self._open() as session:
-            self._trust(session, trust_file)
+        with self._open(checks=True, trust_file=trust_file) as session:
             return check_change(session, base, deep=deep, unstaged=unstaged)
 
     def why(self, memory_id: str) -> Explanation:
         """Check a memory, and find the commit behind each failure."""
         from dimag.verify.why import why
 
-        with self._open() as session:
+        with self._open(checks=True) as session:
             return why(session, session.index.find(memory_id))
 
     def audit(self) -> Audit:
@@ -405,7 +470,7 @@ class Project:
 
     def verify_for_hook(self) -> tuple[Report, int]:
         """Run the cheap tier within its budget, and count the commands new to await approval."""
-        with self._open() as session:
+        with self._open(checks=True) as session:
             session.work_tree.look_ahead()
             from dimag.verify.engine import verify_for_hook
 
@@ -414,17 +479,12 @@ class Project:
     # The review queue
 
     def review_queue(self) -> list[Item]:
-        """Stale memories, concurrent edits, rules that left their file, and then the proposals."""
+        """Stale memories, conflicts, what branches and files have left, and then the proposals."""
         from dimag.review import queue, ranking
 
         with self._open() as session:
             proposals = ranking.best_first(session, queue.proposals(session))
-            return [
-                *queue.follow_ups(session),
-                *queue.rivals(session),
-                *queue.retired(session),
-                *proposals,
-            ]
+            return [*queue.decisions(session), *proposals]
 
     def approve(
         self,
@@ -534,7 +594,7 @@ class Project:
         from dimag.sync.exchange import with_enrolled
 
         with self._open() as session:
-            done = with_enrolled(session.repo, self._warn, push=push)
+            done = with_enrolled(session.repo, self._warn, push=push, fetched=session.settle)
             session.index.catch_up()
             session.result_log.catch_up()
             return done
@@ -545,6 +605,27 @@ class Project:
 
         with self._open() as session:
             return beside_a_push(session.repo, remote, self._warn)
+
+    def follow_push(self, remote: str, lines: Sequence[str]) -> None:
+        """Note where a push is about to put the branches. The lines are pre-push's input."""
+        from dimag.git.outer_push import is_dry_run, pushed_branches
+        from dimag.git.trunk import Branches
+
+        with closing(Repository(self._folder)) as repo:
+            is_shared = remote == Branches(repo).remote
+        if is_shared and is_dry_run() is False:
+            with self._open(checks=True, pushing=pushed_branches(lines)):
+                pass
+
+    def to_purge(self, memory_id: str) -> Memory | None:
+        """The memory that `purge` would erase. None if only a trace of it is left."""
+        from dimag.sync.purge import named
+
+        with self._open() as session:
+            return next(
+                iter(session.index.starting_with(named(session.repo, session.index, memory_id))),
+                None,
+            )
 
     def purge(self, memory_id: str) -> Purged:
         """Start a new history without any version of a memory, and publish it. Cannot be undone."""
@@ -568,7 +649,7 @@ class Project:
         """How things stand. Nothing is run, unless `refresh` asks for the cheap tier first."""
         from dimag.install.overview import overview
 
-        with self._open() as session:
+        with self._open(checks=refresh) as session:
             return overview(session, refresh=refresh)
 
     def setup(self, client: str, *, dry_run: bool = False) -> Connection:
@@ -583,11 +664,12 @@ class Project:
         with closing(Repository(self._folder)) as repo:
             return connect(repo.root, client, dry_run=dry_run)
 
-    def _mark(self, memory_id: str, verb: str, **values: bool | None) -> Written:
+    def _mark(self, memory_id: str, verb: str, where: Where, **values: bool | None) -> Written:
         from dimag.edit import editing
 
         with self._open() as session:
-            return editing.mark(session, session.index.find(memory_id), verb, **values)
+            memory = session.index.find(memory_id)
+            return editing.edit(session, [memory], verb, lambda _: values, where)[0]
 
     def _markdown(
         self, session: Session, paths: Sequence[str | os.PathLike[str]], *, skills: bool = False
@@ -598,23 +680,29 @@ class Project:
             return files.read_named(session.repo, map(self._path, named))
         return files.read_usual(session.repo, self._warn, skills=skills)
 
-    def _trust(self, session: Session, trust_file: str | os.PathLike[str] | None) -> None:
-        if trust_file is not None:
-            from dimag.trust.trust_file import read
-
-            session.trusted_for_now = read(self._path(trust_file))
-
     def _warn(self, message: str) -> None:
         if message not in self._warned:
             self._warned.add(message)
             self._report(message)
 
     @contextmanager
-    def _open(self) -> Iterator[Session]:
-        with closing(Session(Repository(self._folder), self._warn)) as session:
+    def _open(
+        self,
+        *,
+        checks: bool = False,
+        trust_file: str | os.PathLike[str] | None = None,
+        pushing: Mapping[str, Oid] = {},
+    ) -> Iterator[Session]:
+        with closing(Session(Repository(self._folder), self._warn, checks=checks)) as session:
+            self._shared_folder = session.repo.shared_folder
+            if trust_file is not None:
+                from dimag.trust.trust_file import read
+
+                session.trusted_for_now = read(self._path(trust_file))
             session.unmerged = absorb(session.repo, self._warn)
             for problem in session.unmerged:
                 self._warn(problem)
+            session.settle(pushing)
             yield session
 
     def _path(self, path: str | os.PathLike[str]) -> Path:
@@ -632,6 +720,19 @@ def _listed(items: Sequence[T]) -> list[T]:
     if isinstance(items, str | int | os.PathLike):
         items = [items] if items != "" else []  # type: ignore[list-item]
     return [os.fspath(it) if isinstance(it, os.PathLike) else it for it in items]
+
+
+def _where(branch: bool, everywhere: bool) -> Where:
+    from dimag.edit.placing import Where
+
+    return Where.chosen(branch=branch, everywhere=everywhere)
+
+
+def _to_edit(session: Session, typed: str, everywhere: bool) -> Memory:
+    """One that is forgotten on this branch alone can still be forgotten on the others."""
+    if everywhere and (found := session.index.find(typed, forgotten=True)).provenance.held_for:
+        return found
+    return session.index.find(typed)
 
 
 def _screen(texts: list[str | None], force: bool) -> None:

@@ -9,12 +9,17 @@ from dimag.cli import views
 from dimag.cli.github import annotate
 from dimag.cli.options import json_option, project, strict_option, trust_file_option
 from dimag.cli.terminal import say, say_json
+from dimag.model.deeds import Deed, MemoryChange
 from dimag.model.lifecycle import RULE_STANDS
 from dimag.model.memory import Staleness
 from dimag.model.text import only_if, visible
 from dimag.verify.check_change import ChangeReport
 
 _MAX_ANNOTATIONS = 10  # GitHub shows no more of one level.
+# By whether a part of a memory is there before the change, and after it.
+_SIGNS = {(True, False): "-", (False, True): "+", (True, True): " "}
+_COLOURS = {(True, False): "red", (False, True): "green", (True, True): ""}
+_WHEN = {(True, False): " before", (False, True): " after", (True, True): ""}
 _CAUTIONS: dict[Staleness | None, str] = {
     Staleness.VIOLATED: " (violated, but it stands)",
     Staleness.OUTDATED: " (stale: do not trust)",
@@ -43,7 +48,8 @@ def check(
     """Tell whether a change would make a memory stale.
 
     The change is what is staged, unless --base is given. Nothing is recorded. Exits 2 if evidence
-    fails with the change that did not fail without it.
+    fails with the change that did not fail without it. --base also lists what the branch does to
+    the memories.
 
     \b
     Example:
@@ -67,6 +73,19 @@ def as_text(report: ChangeReport) -> None:
     for memory, outcomes, presence in report.unchecked:
         say(("? [not checked]    ", "cyan"), (memory.short_id, "dim"), f"  {memory.claim}")
         views.results(outcomes, presence)
+    for change in report.memories:
+        say(
+            (f"* {f'[{change.participles}]':17}", "cyan"),
+            (change.after.short_id, "dim"),
+            _reach(change),
+        )
+        for name, old, new in _details(change):
+            say(
+                (
+                    f"    {_SIGNS[bool(old), bool(new)]} {name}: {old or new}",
+                    _COLOURS[bool(old), bool(new)],
+                )
+            )
     for item in report.reminders:
         say((f"! {_label(item)}: ", "bold"), item.memory.claim)
     say(report.verdict)
@@ -86,6 +105,13 @@ def _as_markdown(report: ChangeReport) -> None:
                     say(f"    - {_code(found.place)}: {_code(found.text)}")
             if affected.cause is Staleness.VIOLATED:
                 say(f"  - Violated: {RULE_STANDS}.")
+    _heading("Memories that this branch changes", report.memories)
+    for change in report.memories:
+        title = f"**{change.participles.capitalize()}** `{change.after.short_id}`"
+        say(f"- {title}{_reach(change)}")
+        for name, old, new in _details(change):
+            shown = _markdown(old or new) if name == "claim" else _code(old or new)
+            say(f"  - {name}{_WHEN[bool(old), bool(new)]}: {shown}")
     _heading("Keep in mind", report.reminders)
     for item in report.reminders:
         say(f"- **{_label(item)}:** {_markdown(item.memory.claim)}")
@@ -121,6 +147,17 @@ def _as_annotations(report: ChangeReport) -> None:
                 said = {"file": presence.file, "line": line} if presence.file else {}
                 for place in _places(outcome, report.paths) + [said] * bool(said) or [{}]:
                     annotate(level, message, **place, title=title)
+    for change in report.memories:
+        parts = (
+            f"{name}{_WHEN[bool(old), bool(new)]}: {old or new}"
+            for name, old, new in _details(change)
+        )
+        level = "notice" if change.deeds == [Deed.ADDED] else "warning"
+        annotate(
+            level,
+            "\n".join(parts),
+            title=f"{change.after.short_id} {change.participles}{_reach(change)}",
+        )
     for item in report.reminders:
         annotate("notice", item.memory.claim, title=_label(item))
     say(report.verdict)
@@ -131,6 +168,18 @@ def _places(outcome: Outcome, changed: list[str]) -> list[dict[str, str]]:
     inside = [finding for finding in outcome.findings if finding.path in changed]
     places = [{"file": it.path} | ({"line": str(it.line)} if it.line else {}) for it in inside]
     return places[:_MAX_ANNOTATIONS]
+
+
+def _reach(change: MemoryChange) -> str:
+    return only_if(change.before and not change.held_for, " (in effect on every branch already)")
+
+
+def _details(change: MemoryChange) -> list[tuple[str, str, str]]:
+    """The claim is always among them."""
+    found, claim = change.details, change.after.claim
+    return (
+        found if any(name == "claim" for name, *_ in found) else [("claim", claim, claim), *found]
+    )
 
 
 def _label(item: Assessed) -> str:

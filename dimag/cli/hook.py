@@ -35,6 +35,8 @@ def hook(event: str, arguments: tuple[str, ...]) -> int:
         respond()
     elif event == "pre-push":
         _publish(arguments[0] if arguments else "")
+    elif event == "pushing":
+        project().follow_push(arguments[0], arguments[1].splitlines())
     else:
         _verify()
     return 0
@@ -60,7 +62,10 @@ def _publish(remote: str) -> None:
 
 
 def _verify() -> None:
-    report, waiting = project().verify_for_hook()
+    here = project()
+    report, waiting = here.verify_for_hook()
+    if news := here.news():
+        say(f"dim: {news}.")
     changed = [item for item in report.memories if item.before.status is not item.after.status]
     views.not_applying(changed)
     changed = [item for item in changed if item.presence.applies]

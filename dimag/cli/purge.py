@@ -2,7 +2,7 @@
 
 import click
 
-from dimag.cli import terminal
+from dimag.cli import terminal, views
 from dimag.cli.options import id_argument, project
 from dimag.cli.terminal import say
 from dimag.model.values import short
@@ -22,6 +22,11 @@ def purge(memory_id: str, yes: bool) -> int:
       dim purge 3f2a
     """
     if not yes and terminal.is_interactive():
+        if memory := project().to_purge(memory_id):
+            say((memory.short_id, "dim"), f"  {views.kind_of(memory)}: ", (memory.claim, "bold"))
+            for piece in memory.evidence:
+                say("    ", *views.evidence_parts(piece))
+            say((f"    written {views.when(memory.created)} by {memory.author}", "dim"))
         click.confirm("This cannot be undone. Purge it?", abort=True)
     purged, exchanges = project().purge(memory_id)
     say(f"Purged {short(purged)} here.")

@@ -82,6 +82,9 @@ def _describe(
         + only_if(memory.pinned, ", pinned"),
         "cause": assessed.cause and (f"violated: {RULE_STANDS}" if is_violated else assessed.cause),
         "applies": not assessed.applies and f"no: {assessed.presence.reason}",
+        "branch": "; ".join(
+            it for it in memory.provenance.remarks if it != assessed.presence.reason
+        ),
         "basis": assessed.basis is Basis.MENTIONS and "only details of its text are checked",
         "in": assessed.presence.place_of(),
         "kind": views.kind_of(memory),

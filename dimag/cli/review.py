@@ -10,7 +10,7 @@ from dimag.cli.options import force_option, json_option, project
 from dimag.cli.terminal import say
 from dimag.model.text import count, only_if
 from dimag.model.values import short
-from dimag.review.queue import FollowUp, Item, Proposal, Retired, Rival
+from dimag.review.queue import FollowUp, Item, Leftover, Proposal, Retired, Rival
 
 _which = click.argument("item_id", metavar="ID|all|left", required=False)
 _source = click.option("--source", metavar="FILE", help="Only the rules of this file.")
@@ -113,6 +113,11 @@ def _confirm(items: list[Item], *, approved: bool) -> None:
             verb = "Kept stale"
         elif isinstance(item, Retired):
             verb = "Kept" if approved else "Forgot"
+        elif isinstance(item, Leftover):
+            verb = f"{'Kept' if approved else 'Dropped'} what {item.held.change.held_for} left of"
+        elif isinstance(item, Rival) and item.clash:
+            source = item.clash.branches[approved]
+            verb = f"{'Took' if approved else 'Kept'} the revision from {source} for"
         elif isinstance(item, Rival):
             verb = f"Took the other {item.field} of" if approved else f"Kept the {item.field} of"
         elif item.checks:

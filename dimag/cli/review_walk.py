@@ -12,9 +12,11 @@ from dimag.cli import terminal, views
 from dimag.cli.terminal import say
 from dimag.cli.write import confirm
 from dimag.edit.reanchoring import OutdatedClaimError
+from dimag.model.deeds import MemoryChange
+from dimag.model.schema import to_memory
 from dimag.model.text import count, only_if
 from dimag.model.values import Json, short
-from dimag.review.queue import FollowUp, Item, Proposal, Retired, Rival, file_of
+from dimag.review.queue import FollowUp, Item, Leftover, Proposal, Retired, Rival, file_of
 
 # For each key, its label and what it does. An action tells whether the item is settled.
 _Actions = dict[str, tuple[str, Callable[[], object]]]
@@ -50,6 +52,21 @@ def describe(item: Item) -> None:
         say("    Did the code drift, or is the claim outdated?")
         if memory.follows_its_file and (file := item.assessed.presence.file):
             say(f"    If it is the claim, mend {file}; `dim lint --fix` may do that.")
+    elif isinstance(item, Leftover):
+        change = item.held.change
+        say(f"    It was {change.participles} for {change.held_for}, which never landed.")
+        say("    Drop that (reject), or keep it (approve)?")
+    elif isinstance(item, Rival) and item.clash:
+        shown, other = item.clash.branches
+        say(f"    {memory.short_id} was edited on two branches, and both have landed.")
+        offered = to_memory(item.clash.shown.edit(item.clash.values, None))
+        for name, old, new in MemoryChange.between(memory, offered).details:
+            say(
+                f"    {'shown' if old else 'other'} {name}: {old or new}  ",
+                (f"({shown if old else other})", "dim"),
+            )
+        if memory.forgotten != offered.forgotten:
+            say(f"    The {'shown' if memory.forgotten else 'other'} one forgets it.")
     elif isinstance(item, Rival):
         field, by = item.field.partition("/")[0], item.edit.about.get("by", "its author")
         say(f"    The {field} of {memory.short_id} was edited in two places at once.")
@@ -141,6 +158,11 @@ def _actions(project: Project, item: Item) -> _Actions:
         return {
             "k": ("keep it", lambda: project.approve(item.id)),
             "f": ("forget it", lambda: project.reject(item.id)),
+        }
+    if isinstance(item, Leftover):
+        return {
+            "k": ("keep it", lambda: project.approve(item.id)),
+            "d": ("drop it", lambda: project.reject(item.id)),
         }
     if isinstance(item, Rival):
         return {

@@ -1,5 +1,7 @@
 """`dim status`."""
 
+from itertools import groupby
+
 import click
 
 from dimag.api import Status, json
@@ -20,7 +22,8 @@ def status(as_json: bool) -> None:
     Example:
       dim status
     """
-    overview = project().status()
+    here = project()
+    overview = here.status()
     if as_json:
         say_json(json.of_overview(overview))
         return
@@ -31,6 +34,11 @@ def status(as_json: bool) -> None:
         views.headline(item)
     if len(stale) > _STALE_SHOWN:
         say(f"…and {len(stale) - _STALE_SHOWN} more: `dim list --status stale`")
+    for place, group in groupby((it.change for it in overview.held), lambda it: it.held_for):
+        say(f"Held for {place}:")
+        views.memory_changes([it._replace(held_for="") for it in group], most=_STALE_SHOWN)
+    if news := here.news():
+        say(f"Since you last looked: {news}. `dim log` has more.")
     if overview.to_review:
         say(f"{count(overview.to_review, 'item')} to review: `dim review`")
     if overview.to_approve:

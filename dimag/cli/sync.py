@@ -20,13 +20,18 @@ def sync(no_push: bool, as_json: bool) -> int:
     Example:
       dim sync
     """
-    exchanges = project().sync(push=not no_push)
+    here = project()
+    exchanges, news = here.sync(push=not no_push), here.news()
     if as_json:
-        terminal.say_json(json.versioned(remotes=[done._asdict() for done in exchanges]))
+        terminal.say_json(
+            json.versioned(remotes=[done._asdict() for done in exchanges], news=news or None)
+        )
     for done in exchanges:
         if done.problem:
             terminal.error(f"{done.problem}. Nothing is lost; run `dim sync` again later.")
         elif not as_json:
             sent = "" if no_push else f", sent {done.sent}"
             terminal.say(f"{done.remote}: received {memories(done.received)}{sent}.")
+    if news and not as_json:
+        terminal.say(f"{news}.")
     return int(any(done.problem for done in exchanges))

@@ -8,7 +8,7 @@ from dimag.api import json
 from dimag.cli import views
 from dimag.cli.options import complete_id, json_option, project, strict_option, trust_file_option
 from dimag.cli.progress import progress_bar
-from dimag.cli.terminal import say, say_json
+from dimag.cli.terminal import error, say, say_json
 
 
 def _shard(ctx: click.Context, param: click.Parameter, text: str) -> tuple[int, int]:
@@ -26,6 +26,7 @@ def _shard(ctx: click.Context, param: click.Parameter, text: str) -> tuple[int, 
 @click.option("-q", "--quiet", is_flag=True, help="Print only changes of status.")
 @click.option("--trust", is_flag=True, help="First ask about each unapproved command.")
 @strict_option
+@click.option("--require-memories", is_flag=True, help="Exit 3 if there are no memories at all.")
 @click.option("--fresh", is_flag=True, help="Run every check, even where nothing changed.")
 @click.option(
     "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Commands at once (deep default: 1)."
@@ -41,6 +42,7 @@ def verify(
     quiet: bool,
     trust: bool,
     strict: bool,
+    require_memories: bool,
     fresh: bool,
     jobs: int | None,
     trust_file: str | None,
@@ -88,4 +90,10 @@ def verify(
                 "No memories to verify"
                 + (" in this shard." if shard[1] > 1 else ". `dim remember` adds one.")
             )
+    if require_memories and not (report.memories or here.memories()):
+        error(
+            "this clone has no memories",
+            "`dim init` fetches them. A fork has none until `refs/dimag/*` is pushed to it.",
+        )
+        return 3
     return report.exit_code(strict=strict)

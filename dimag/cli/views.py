@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from dimag.api import Assessed, Evidence, Memory, Outcome, Report, Result, Status
 from dimag.cli.terminal import Part, say
@@ -11,6 +12,9 @@ from dimag.model.lifecycle import RULE_STANDS, label
 from dimag.model.memory import Staleness
 from dimag.model.text import count, only_if
 from dimag.verify.report import Checked
+
+if TYPE_CHECKING:
+    from dimag.model.deeds import MemoryChange
 
 MARKS = {
     Status.VERIFIED: ("✓", "green"),
@@ -43,6 +47,7 @@ def kind_of(memory: Memory) -> str:
 
 def headline(assessed: Assessed, *, for_agents: bool = False) -> None:
     memory, (mark, colour) = assessed.memory, MARKS[assessed.status]
+    label_of_branch = memory.provenance.label
     say(
         (memory.short_id, "dim"),
         (f"  {mark} {assessed.label if for_agents else assessed.status:10}", colour),
@@ -54,7 +59,21 @@ def headline(assessed: Assessed, *, for_agents: bool = False) -> None:
             "yellow",
         ),
         (only_if(not assessed.applies, f"  (does not apply: {assessed.presence.reason})"), "dim"),
+        (only_if(assessed.applies and label_of_branch, f"  ({label_of_branch})"), "dim"),
     )
+
+
+def memory_changes(changes: Sequence["MemoryChange"], most: int) -> None:
+    """One line for each."""
+    for change in changes[:most]:
+        say(
+            f"    {' and '.join(change.deeds)} ",
+            (change.after.short_id, "dim"),
+            f": {change.after.claim}",
+            (only_if(change.held_for, f"  (held for {change.held_for})"), "dim"),
+        )
+    if len(changes) > most:
+        say((f"    …and {len(changes) - most} more", "dim"))
 
 
 def evidence_parts(piece: Evidence) -> list[Part]:
@@ -72,6 +91,7 @@ def status_line(item: Checked, *, for_agents: bool = False) -> None:
         f" conf {before.confidence:.2f}→{after.confidence:.2f}",
         only_if(after.decayed, " (decayed)"),
         f"  {memory.claim}",
+        (only_if(memory.provenance.is_guest, f"  ({memory.provenance.label})"), "dim"),
     )
 
 
@@ -156,6 +176,10 @@ def summary(report: Report) -> None:
 
 def not_applying(items: Sequence[Checked | Assessed]) -> None:
     absent = [it for it in items if not (it.presence.applies or it.memory.refuted)]
+    if number := sum(bool(it.presence.elsewhere) for it in absent):
+        what = count(number, "memory is", "memories are")
+        say(f"{what} about other branches than this one; `dim list` says which.")
+    absent = [it for it in absent if not it.presence.elsewhere]
     # One that has an heir needs no answer: it is there only for older checkouts.
     left = sum(
         it.presence.has_left

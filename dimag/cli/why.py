@@ -42,6 +42,9 @@ def why(memory_id: str, as_json: bool) -> None:
     checked, failures = explanation
     memory = checked.memory
     views.status_line(checked)
+    for remark in memory.provenance.remarks:
+        if remark != checked.presence.reason:
+            say((f"    {remark[0].upper()}{remark[1:]}.", "dim"))
     if memory.refuted:
         say(f"It was refuted: {memory.refuted.reason or 'no reason given'}")
         return

@@ -38,6 +38,9 @@ _allow_existing = click.option(
     "--allow-existing", is_flag=True, help="Allow today's violations, so that only new ones fail."
 )
 
+_branch = click.option("--branch", is_flag=True, help="Hold it for this branch, until that lands.")
+_everywhere = click.option("--everywhere", is_flag=True, help="For all branches, right now.")
+_SHOWN = 20
 _TYPES = "\b\nEvidence:\n" + "\n".join(
     f"  {form(name):33}{traits.meaning}" for name, traits in TRAITS.items()
 )
@@ -53,6 +56,7 @@ _TYPES = "\b\nEvidence:\n" + "\n".join(
 @_counter
 @_allow_existing
 @click.option("--pin", is_flag=True, help="Keep its confidence from decaying.")
+@_everywhere
 @force_option
 @json_option
 def remember(
@@ -65,6 +69,7 @@ def remember(
     counter: tuple[str, ...],
     allow_existing: bool,
     pin: bool,
+    everywhere: bool,
     force: bool,
     as_json: bool,
 ) -> None:
@@ -89,6 +94,7 @@ def remember(
         allow_existing=allow_existing,
         pinned=pin,
         source="cli",
+        everywhere=everywhere,
         force=force,
         approve_commands=True,
     )
@@ -116,6 +122,8 @@ def remember(
 @_level
 @_path
 @_symbol
+@_branch
+@_everywhere
 @force_option
 def update(
     memory_id: str,
@@ -129,19 +137,31 @@ def update(
     level: str | None,
     paths: tuple[str, ...],
     symbols: tuple[str, ...],
+    branch: bool,
+    everywhere: bool,
     force: bool,
 ) -> None:
     """Change a memory's claim, evidence or scope.
 
     A new claim or new evidence starts it again as UNVERIFIED. -p and -s replace the old scope,
     and --counter the old examples. --allow-existing again shortens the list of violations.
+    An edit that goes with this branch's code is held until the branch lands.
 
     \b
     Example:
       dim update 3f2a -c "Prices are whole cents, except in reports"
       dim update 3f2a --reanchor
     """
-    lists = (evidence, remove_evidence, reanchor, counter, allow_existing, paths, symbols)
+    lists = (
+        evidence,
+        remove_evidence,
+        reanchor,
+        counter,
+        allow_existing,
+        paths,
+        symbols,
+        everywhere,
+    )
     if (claim, kind, level) == (None, None, None) and not any(lists):
         raise DimError("nothing to update", "Give -c, -e, --remove-evidence or --reanchor.")
     written = project().update(
@@ -158,6 +178,8 @@ def update(
         allow_existing=allow_existing,
         force=force,
         approve_commands=True,
+        branch=branch,
+        everywhere=everywhere,
     )
     confirm("Updated", written)
 
@@ -169,39 +191,58 @@ def update(
     "--superseded-by", metavar="ID", shell_complete=complete_id, help="The memory that replaces it."
 )
 @click.option("--undo", is_flag=True, help="Take a refutation back.")
+@_branch
+@_everywhere
 @force_option
 def refute(
-    memory_id: str, reason: str | None, superseded_by: str | None, undo: bool, force: bool
+    memory_id: str,
+    reason: str | None,
+    superseded_by: str | None,
+    undo: bool,
+    force: bool,
+    **where: bool,
 ) -> None:
     """Mark a claim as known to be false.
 
-    It is kept, for everyone, as a warning. Its evidence is no longer run.
+    It is kept as a warning. Its evidence is no longer run.
 
     \b
     Example:
       dim refute 3f2a --reason "Uploads go straight to the bucket"
     """
     if undo:
-        confirm("Reinstated", project().reinstate(memory_id))
+        confirm("Reinstated", project().reinstate(memory_id, **where))
     else:
-        confirm(
-            "Refuted",
-            project().refute(memory_id, reason=reason, superseded_by=superseded_by, force=force),
+        written = project().refute(
+            memory_id, reason=reason, superseded_by=superseded_by, force=force, **where
         )
+        confirm("Refuted", written)
 
 
 @click.command()
-@id_argument
-def forget(memory_id: str) -> None:
-    """Hide a memory from everyone.
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=complete_id)
+@click.option("--source", metavar="FILE", help="All the rules that were imported from this file.")
+@_branch
+@_everywhere
+def forget(ids: tuple[str, ...], source: str | None, **where: bool) -> None:
+    """Hide memories.
 
-    Its text stays in git's history; `dim purge` erases it.
+    `dim undo` brings them back. Their text stays in git's history; `dim purge` erases it.
 
     \b
     Example:
-      dim forget 3f2a
+      dim forget 3f2a 77c0
+      dim forget --source docs/old-rules.md
     """
-    confirm("Forgot", project().forget(memory_id))
+    if not ids and source is None:
+        raise click.UsageError("name an ID, or a --source")
+    done = project().forget_all(ids, source=source, **where)
+    for written in done[:_SHOWN]:
+        confirm("Forgot", written if len(done) == 1 else written._replace(notes=()))
+    if len(done) > _SHOWN:
+        terminal.say(f"…and {len(done) - _SHOWN} more. `dim undo` brings them all back.")
+    if len(done) > 1 and (held := [it.held for it in done if it.held]):
+        terminal.note(f"{len(held)} of these {'is' if len(held) == 1 else 'are'} {held[0]}")
 
 
 @click.command()

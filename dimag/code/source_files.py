@@ -75,7 +75,7 @@ class SourceFiles:
         if not tip or repo.is_partial:
             return
         yield self._at(tip), self
-        for commit in changes.last_changes(repo, tip, path, _RECENT_CHANGES):
+        for commit in changes.last_changes(repo, tip, [path], _RECENT_CHANGES):
             if parent := repo.resolve(f"{commit}^"):
                 yield self._at(parent), self._at(commit)
 

@@ -1,11 +1,13 @@
 """Writing and changing memories."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from dimag.edit import adopting, advice, proving
+from dimag.edit import adopting, advice, placing, proving
 from dimag.edit.draft import Draft
+from dimag.edit.placing import Where
+from dimag.model import text
 from dimag.model.document import Document
 from dimag.model.errors import DimError
 from dimag.model.evidence import Evidence
@@ -32,10 +34,18 @@ class Written(NamedTuple):
     notes: Sequence[str] = ()
     """Advice for whoever wrote it."""
     moves: Sequence[Move] = ()
+    held: str = ""
+    """If it counts only where its code is, a line that says so. That is among the notes too."""
 
 
 def remember(
-    session: Session, draft: Draft, *, source: str, approve_commands: bool, allow_existing: bool
+    session: Session,
+    draft: Draft,
+    *,
+    source: str,
+    approve_commands: bool,
+    allow_existing: bool,
+    where: Where,
 ) -> Written:
     notes: list[str] = []
     if allow_existing:
@@ -45,7 +55,7 @@ def remember(
     if approve_commands:
         trust_for_now(session, draft.evidence, draft.counters)
     notes += proving.prove(draft.counters, draft.evidence, session)
-    session.memories.add([document], f"Remember {document.id[:8]}")
+    placing.add(session, f"Remember {document.id[:8]}", [document], where)
     if approve_commands:
         approve(session, draft.evidence, to_approve(draft.counters, draft.evidence, session))
     notes += advice.on_evidence(draft.evidence, session)
@@ -53,19 +63,34 @@ def remember(
 
 
 def refute(
-    session: Session, memory: Memory, reason: str | None, successor: Memory | None
+    session: Session, memory: Memory, reason: str | None, successor: Memory | None, where: Where
 ) -> Written:
     if successor and successor.id == memory.id:
         raise DimError("a memory cannot supersede itself", "Name the memory that replaces it.")
     given = {"reason": reason and reason.strip(), "superseded_by": successor and successor.id}
     details = {name: value for name, value in given.items() if value}
-    return edit(
-        session, memory, "Refute", lambda old: {"refuted": (old.get("refuted") or {}) | details}
+
+    def values(old: Document) -> dict[str, Json]:
+        return {"refuted": (old.get("refuted") or {}) | details}
+
+    return edit(session, [memory], "Refute", values, where)[0]
+
+
+def imported_from(session: Session, typed: str) -> list[Memory]:
+    """The rules of a Markdown file, under the name that it had or has now."""
+    (path,), files = session.paths_from_root([typed]), dict[str, list[Memory]]()
+    for memory in session.index.all():
+        if memory.origin:
+            for file in {memory.origin.file, session.presence(memory).file} - {""}:
+                files.setdefault(file, []).append(memory)
+    if found := files.get(path) or files.get(typed):
+        return found
+    known = ", ".join(sorted(files)[:10])
+    raise DimError(
+        f"no memory was imported from {typed}",
+        text.only_if(known, f"These files have rules: {known}. ")
+        + "`dim undo` takes back an import of records.",
     )
-
-
-def mark(session: Session, memory: Memory, verb: str, **values: Json) -> Written:
-    return edit(session, memory, verb, lambda _: values)
 
 
 def trust_for_now(session: Session, pieces: Sequence[Evidence], counters: Sequence[str]) -> None:
@@ -96,24 +121,40 @@ def _approvals(
 
 def edit(
     session: Session,
-    memory: Memory,
+    memories: Sequence[Memory],
     verb: str,
     values: Callable[[Document], Mapping[str, Json]],
+    where: Where,
     renewed: Sequence[str] = (),
-) -> Written:
-    def change(find: Lookup) -> list[Document]:
-        document = find(memory.id)
-        if document is None:
-            raise DimError(f"memory {memory.short_id} is gone", "`dim list` shows the rest.")
-        different = {
-            name: value
-            for name, value in values(document).items()
-            if name in renewed or not _says(document, name, value)
-        }
-        return [document.edit(different, session.stamp())] if different else []
+) -> list[Written]:
+    """All of them, as one change."""
 
-    changed = session.memories.write(f"{verb} {memory.short_id}", change)
-    return Written(session.index.find(memory.id, forgotten=True), changed)
+    def change(find: Lookup) -> Iterator[Document]:
+        for memory in memories:
+            document = find(memory.id)
+            if document is None:
+                raise DimError(f"memory {memory.short_id} is gone", "`dim list` shows the rest.")
+            # What is so on this branch already may be news to the others.
+            is_widened = where is Where.EVERYWHERE
+            different = {
+                name: value
+                for name, value in values(document).items()
+                if name in renewed or is_widened or not _says(document, name, value)
+            }
+            if different or is_widened:
+                yield document.edit(different, session.stamp())
+
+    named = memories[0].short_id if len(memories) == 1 else text.memories(len(memories))
+    changed, held = placing.write(session, f"{verb} {named}", change, where)
+    return [
+        Written(
+            session.index.find(it.id, forgotten=True),
+            it.id in changed,
+            [held[it.id]] if it.id in held else [],
+            held=held.get(it.id, ""),
+        )
+        for it in memories
+    ]
 
 
 def _says(document: Document, name: str, value: Json) -> bool:

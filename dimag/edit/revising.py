@@ -6,6 +6,7 @@ from typing import NamedTuple
 from dimag.edit import adopting, advice, proving, reanchoring
 from dimag.edit.draft import classify, clean_claim, scope, scope_paths
 from dimag.edit.editing import Move, Written, approve, edit, to_approve, trust_for_now
+from dimag.edit.placing import Where
 from dimag.evidence import registry
 from dimag.model import schema
 from dimag.model.document import Document
@@ -17,7 +18,7 @@ from dimag.model.values import Json
 from dimag.session import Session
 
 
-class Revision(NamedTuple):
+class Amendment(NamedTuple):
     """What to change, as someone typed it. None leaves a part as it is."""
 
     claim: str | None = None
@@ -33,33 +34,33 @@ class Revision(NamedTuple):
 
 
 def revise(
-    session: Session, memory: Memory, revision: Revision, *, approve_commands: bool
+    session: Session, memory: Memory, amendment: Amendment, where: Where, *, approve_commands: bool
 ) -> Written:
-    if revision.paths is not None:
-        revision = revision._replace(paths=scope_paths(revision.paths, session.context))
-    added = [registry.prepare(text, session.context) for text in revision.add]
-    for number in revision.remove:
+    if amendment.paths is not None:
+        amendment = amendment._replace(paths=scope_paths(amendment.paths, session.context))
+    added = [registry.prepare(text, session.context) for text in amendment.add]
+    for number in amendment.remove:
         if not 1 <= number <= len(memory.evidence):
             raise DimError(
                 f"there is no evidence {number}: the memory has "
                 + count(len(memory.evidence), "piece"),
                 f"`dim show {memory.short_id}` numbers them.",
             )
-    removed = [memory.evidence[number - 1] for number in revision.remove]
-    if revision.allow_existing:  # Writing a rule again adopts it afresh.
+    removed = [memory.evidence[number - 1] for number in amendment.remove]
+    if amendment.allow_existing:  # Writing a rule again adopts it afresh.
         again = set(map(str, added))
         removed += [it for it in memory.evidence if str(it) in again and it not in removed]
     kept = [piece for piece in memory.evidence if piece not in removed]
-    moves = reanchoring.reanchor(session, memory, kept) if revision.reanchor else []
-    typed = proving.from_root(revision.counters or (), session.context)
-    if revision.counters is not None:
-        revision = revision._replace(counters=typed)
-    if revision.reanchor:
-        revision = _following(session, memory, revision, moves)
+    moves = reanchoring.reanchor(session, memory, kept) if amendment.reanchor else []
+    typed = proving.from_root(amendment.counters or (), session.context)
+    if amendment.counters is not None:
+        amendment = amendment._replace(counters=typed)
+    if amendment.reanchor:
+        amendment = _following(session, memory, amendment, moves)
     successors = {piece.digest: piece for piece in (*kept, *added)}
     successors |= {move.old.digest: move.new for move in moves}
     notes: list[str] = []
-    if revision.allow_existing:
+    if amendment.allow_existing:
         # Beside new evidence, a strict rule that is there already stays strict.
         chosen = {
             key: it
@@ -74,10 +75,10 @@ def revise(
     pieces = list(successors.values())
     notes += proving.prove(typed, pieces, session)
     if (added or removed) and not typed:
-        notes += _about_old_examples(session, memory, revision, pieces)
+        notes += _about_old_examples(session, memory, amendment, pieces)
 
     def values(document: Document) -> dict[str, Json]:
-        found = _wording(memory, revision)
+        found = _wording(memory, amendment)
         found |= {schema.evidence_field(piece): None for piece in removed}
         for old in (it for it in kept if successors[it.digest].digest != it.digest):
             new = successors[old.digest]
@@ -88,22 +89,22 @@ def revise(
 
     # Attesting again changes no value, but it is a new attestation.
     renewed = [schema.evidence_field(e) for e in added if e.traits.attests]
-    written = edit(session, memory, "Update", values, renewed)
+    (written,) = edit(session, [memory], "Update", values, where, renewed)
     if approve_commands:
         approve(session, added, to_approve(typed, pieces, session))
     notes += advice.on_evidence(added, session)
-    if revision.reanchor and not moves:
+    if amendment.reanchor and not moves:
         notes.append("no evidence has an anchor that needs moving")
     if memory.refuted:
         notes.append(f"it stays refuted; `dim refute --undo {memory.short_id}` takes that back")
-    return written._replace(notes=notes, moves=moves)
+    return written._replace(notes=[*written.notes, *notes], moves=moves)
 
 
 def _about_old_examples(
-    session: Session, memory: Memory, revision: Revision, pieces: Sequence[Evidence]
+    session: Session, memory: Memory, amendment: Amendment, pieces: Sequence[Evidence]
 ) -> list[str]:
     """Missing one stops nothing, since the claim may have changed with the evidence."""
-    counters = memory.counters if revision.counters is None else revision.counters
+    counters = memory.counters if amendment.counters is None else amendment.counters
     try:
         return proving.prove(counters, pieces, session)
     except DimError as error:
@@ -111,33 +112,33 @@ def _about_old_examples(
 
 
 def _following(
-    session: Session, memory: Memory, revision: Revision, moves: Sequence[Move]
-) -> Revision:
+    session: Session, memory: Memory, amendment: Amendment, moves: Sequence[Move]
+) -> Amendment:
     """The scope, the counter-examples and the claim go with the code, unless they were given."""
     paths = reanchoring.followed_scope(memory, session.context)
-    if revision.paths is None and paths != list(memory.paths):
-        revision = revision._replace(paths=paths)
+    if amendment.paths is None and paths != list(memory.paths):
+        amendment = amendment._replace(paths=paths)
     counters = reanchoring.followed_counters(memory, session.context)
-    if revision.counters is None and counters != list(memory.counters):
-        revision = revision._replace(counters=counters)
-    if revision.claim is None:
+    if amendment.counters is None and counters != list(memory.counters):
+        amendment = amendment._replace(counters=counters)
+    if amendment.claim is None:
         claim = reanchoring.reworded(session, memory, moves)
-        revision = revision._replace(claim=claim if claim != memory.claim else None)
-    return revision
+        amendment = amendment._replace(claim=claim if claim != memory.claim else None)
+    return amendment
 
 
-def _wording(memory: Memory, revision: Revision) -> dict[str, Json]:
+def _wording(memory: Memory, amendment: Amendment) -> dict[str, Json]:
     values: dict[str, Json] = {}
-    if revision.claim is not None:
-        values["claim"] = clean_claim(revision.claim)
-    if revision.kind is not None or revision.level is not None:
-        stays = revision.kind is not None and Kind.parse(revision.kind) is memory.kind
-        values |= classify(revision.kind, revision.level or (memory.level if stays else None))
-    if revision.paths is not None or revision.symbols is not None:
+    if amendment.claim is not None:
+        values["claim"] = clean_claim(amendment.claim)
+    if amendment.kind is not None or amendment.level is not None:
+        stays = amendment.kind is not None and Kind.parse(amendment.kind) is memory.kind
+        values |= classify(amendment.kind, amendment.level or (memory.level if stays else None))
+    if amendment.paths is not None or amendment.symbols is not None:
         values["scope"] = scope(
-            memory.paths if revision.paths is None else revision.paths,
-            memory.symbols if revision.symbols is None else revision.symbols,
+            memory.paths if amendment.paths is None else amendment.paths,
+            memory.symbols if amendment.symbols is None else amendment.symbols,
         )
-    if revision.counters is not None:
-        values["counter"] = list(dict.fromkeys(revision.counters)) or None
+    if amendment.counters is not None:
+        values["counter"] = list(dict.fromkeys(amendment.counters)) or None
     return values

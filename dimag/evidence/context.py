@@ -35,13 +35,13 @@ class CheckContext:
         """The folder that typed paths start from."""
         self.folder = folder or snapshot.repo.root
         """Where the snapshot's files are on disk, for commands to run in."""
-        self._gate = gate
+        self.new_gate = gate
         self._like = like
         self._shared: dict[Hashable, Any] = {}
 
     @cached_property
     def gate(self) -> Gate:
-        return self._gate()
+        return self.new_gate()
 
     @cached_property
     def ancestry(self) -> Ancestry:

@@ -34,7 +34,7 @@ def renamed(glob: str, context: CheckContext) -> str | None:
     for _ in range(_MAX_HOPS):
         if context.at(tip).tracks(path):
             before, renames = tip, context.renames_since(tip)
-        elif last := changes.last_changes(context.repo, tip, path, 1):
+        elif last := changes.last_changes(context.repo, tip, [path], 1):
             before = context.repo.resolve(f"{last[0]}^") or tip
             renames = context.shared(
                 ("renames in", *last), partial(changes.renames_in, context.repo, *last)
@@ -78,7 +78,7 @@ def was_there(path: str, context: CheckContext) -> bool:
     tip = context.snapshot.commit
     if tip is None or context.snapshot.under(path):
         return False
-    return bool(changes.last_changes(context.repo, tip, path, 1))
+    return bool(changes.last_changes(context.repo, tip, [path], 1))
 
 
 def missing(glob: str, context: CheckContext) -> Finding:

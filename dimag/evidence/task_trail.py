@@ -73,7 +73,7 @@ def _changes(path: str, tip: Oid, context: CheckContext) -> list[tuple[Oid, Oid,
 
     def listed() -> Iterator[tuple[Oid, Oid, bytes]]:
         objects = context.repo.objects
-        for commit in changes.last_changes(context.repo, tip, path, _RECENT_CHANGES):
+        for commit in changes.last_changes(context.repo, tip, [path], _RECENT_CHANGES):
             with suppress(UnreadableError):  # A shallow clone lacks its oldest commit's parent.
                 if parent := trees.first_parent(objects, commit):
                     yield parent, commit, b"\n".join(_removed(objects, parent, commit, path))

@@ -53,6 +53,19 @@ def touching(
     return _log(repo, *options, tip, "--", *([f":(literal){path}"] if path else ()))
 
 
+def with_parents(repo: Repository, tip: Oid, *excluded: Oid) -> list[tuple[Commit, list[Oid]]]:
+    """Each after its parents, and with its author's address."""
+    style = ("--no-show-signature", "--no-notes", "--no-mailmap", "--encoding=UTF-8", "-z")
+    shown = "--format=%H%x00%an <%ae>%x00%at%x00%s%x00%b%x00%P"
+    walk = ("--topo-order", "--reverse", tip, *(f"^{it}" for it in excluded), "--")
+    fields = repo.git.run("log", *style, shown, *walk).decode(errors="replace").split("\0")[:-1]
+    rows = (fields[start : start + 6] for start in range(0, len(fields), 6))
+    return [
+        (Commit(Oid(oid), by, int(at or 0), subject, body), [Oid(it) for it in parents.split()])
+        for oid, by, at, subject, body, parents in rows
+    ]
+
+
 def describe(repo: Repository, commit: Oid) -> Commit:
     return _log(repo, "-1", commit, "--")[0]
 
@@ -61,6 +74,10 @@ def touched(repo: Repository, commit: Oid) -> list[str]:
     """Against the first parent, since a merge has no changes of its own."""
     names = repo.git.maybe("diff-tree", "-r", "-z", "--name-only", f"{commit}^", commit, "--")
     return (names or "").split("\0")[:-1]
+
+
+def roots(repo: Repository, tip: Oid) -> list[Oid]:
+    return [Oid(oid) for oid in repo.git.text("rev-list", "--max-parents=0", tip).split()]
 
 
 def first_parents(repo: Repository, tip: Oid) -> list[Oid]:
@@ -72,9 +89,12 @@ def is_in_any_history(repo: Repository, path: str) -> bool:
     return bool(repo.git.maybe("--literal-pathspecs", *walk, "--", path))
 
 
-def last_changes(repo: Repository, tip: Oid, path: str, most: int) -> list[Oid]:
-    """The commits that changed a path, the latest first."""
-    listed = repo.git.text("--literal-pathspecs", "rev-list", f"-{most}", tip, "--", path)
+def last_changes(
+    repo: Repository, tip: Oid, paths: Sequence[str], most: int, since: Oid | None = None
+) -> list[Oid]:
+    """The commits that changed any of the paths, the latest first."""
+    walk = ("rev-list", f"-{most}", tip, *([f"^{since}"] if since else []))
+    listed = repo.git.text("--literal-pathspecs", *walk, "--", *paths)
     return [Oid(oid) for oid in listed.split()]
 
 
@@ -102,10 +122,10 @@ def deletions(repo: Repository, tip: Oid, most: int) -> Iterator[FileEdit]:
 
 
 def file_edits_since(
-    repo: Repository, start: Oid | None, tip: Oid, paths: Sequence[str] = ()
+    repo: Repository, starts: Iterable[Oid | None], tip: Oid, paths: Sequence[str] = ()
 ) -> Iterator[FileEdit]:
     """The latest first. A merge counts only where it differs from all its parents."""
-    walk = ("--topo-order", "-c", tip, *([f"^{start}"] if start else []))
+    walk = ("--topo-order", "-c", tip, *(f"^{start}" for start in starts if start))
     return _file_edits(repo, *walk, "--", *paths)
 
 

@@ -85,7 +85,7 @@ class WorkTreeLineage:
         if commit not in self._committed:
             from dimag.git.changes import file_edits_since
 
-            since = file_edits_since(self._repo, commit, head)
+            since = file_edits_since(self._repo, [commit], head)
             self._committed[commit] = {(it.path, it.entry and it.entry.oid) for it in since}
         return (path, content) in self._committed[commit]
 

@@ -1,5 +1,6 @@
 """Fetching and pushing, always through `git`, so that the user's credentials and proxies apply."""
 
+import os
 import re
 from collections.abc import Mapping
 
@@ -45,6 +46,13 @@ class Remote:
             self._git.run(*DURABLY, *command, timeout=self._timeout)
         finally:
             self._repo.reload_refs()
+
+    def default_branch(self) -> str | None:
+        done = self._git.attempt(
+            "ls-remote", "--symref", "--", self.name, "HEAD", timeout=self._timeout
+        )
+        found = re.match(rb"ref: refs/heads/(\S+)\tHEAD\n[0-9a-f]", done.stdout)
+        return os.fsdecode(found[1]) if found else None
 
     def complete(self, commit: Oid, known: Oid | None) -> None:
         """In a partial clone, fetch what a commit's history lacks: in batches, not blob by blob."""

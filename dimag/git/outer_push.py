@@ -3,10 +3,13 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from dimag.model.values import Oid
+
 _DRY_RUN = re.compile(r"--dr(y(-(r(un?)?)?)?)?|-[fvqud46]*n[a-z46]*")
+_PUSHED = re.compile(r".* ([0-9a-f]{40,64}) refs/heads/(\S+) [0-9a-f]{40,64}")
 
 
 def is_dry_run() -> bool | None:
@@ -15,6 +18,12 @@ def is_dry_run() -> bool | None:
         if "push" in args and os.path.basename(args[0]) == "git":
             return any(_DRY_RUN.fullmatch(arg) for arg in args[args.index("push") :])
     return None
+
+
+def pushed_branches(lines: Iterable[str]) -> dict[str, Oid]:
+    """Where the remote's branches will be, from what git gives the hook."""
+    found = (_PUSHED.fullmatch(line.strip()) for line in lines)
+    return {it[2]: Oid(it[1]) for it in found if it and it[1].strip("0")}
 
 
 def _ancestors() -> Iterator[list[str]]:

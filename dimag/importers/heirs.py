@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
+from dimag.edit import placing
 from dimag.importers.drafts import ImportedRule
 from dimag.importers.prohibitions import checks_left_behind
 from dimag.model import schema
@@ -69,7 +70,7 @@ def carry_over(
                 yield document.edit({"heir": heir.id}, session.stamp())
 
     if heirs:
-        session.memories.write(f"Follow {count(len(heirs), 'reworded rule')}", change)
+        placing.write(session, f"Follow {count(len(heirs), 'reworded rule')}", change)
     return heirs
 
 

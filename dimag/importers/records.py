@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from dimag.edit import editing, proving
+from dimag.edit import editing, placing, proving
 from dimag.edit.draft import Draft, scope_paths
 from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
@@ -69,7 +69,7 @@ def import_records(
 ) -> Imported:
     """All or nothing, in one commit."""
     context, stamp = session.context_from_root(), session.stamp()
-    here = {memory.id: memory for memory in session.index.all(forgotten=True)}
+    here = {it.id: it for it in session.index.all(forgotten=True) if not it.provenance.is_undone}
     gists = {_gist(memory) for memory in here.values()}
     purged = session.memories.purged(session.memories.tip)
     new: dict[str, Document] = {}
@@ -115,7 +115,7 @@ def import_records(
         else:
             new[memory_id] = document
     if new:
-        session.memories.add(new.values(), f"Import {memories(len(new))}")
+        placing.add(session, f"Import {memories(len(new))}", new.values())
     added = [memory for memory in session.index.all() if memory.id in new]
     if trust_commands:
         gate, root = session.context.gate, session.repo.root

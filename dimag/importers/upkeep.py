@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from dimag.edit import placing
 from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
 from dimag.importers.drafts import ImportedRule, ready
@@ -63,7 +64,7 @@ def extend_evidence(
                     yield document.edit(values, session.stamp())
 
     if wanted:
-        session.memories.write("Renew the evidence of imported rules", change)
+        placing.write(session, "Renew the evidence of imported rules", change)
     return len(extended)
 
 

@@ -6,7 +6,7 @@ from dimag.install import hooks
 from dimag.install.hooks import HookState
 from dimag.session import Session
 from dimag.store.refs import HISTORY
-from dimag.sync import remotes
+from dimag.sync import news, remotes
 from dimag.sync.exchange import Exchange, exchange
 
 # A glob, because git warns at every `log` about a plain name that does not exist yet.
@@ -49,6 +49,7 @@ def init(
         exchange(repo, name, session.warn, fetch=True, push=False, may_prompt=False)
         for name in remotes.enrolled(repo)
     ]
+    news.drop(repo)
     automatic = all(remotes.comes_with_fetch(repo, done.remote) for done in fetched)
     return Initialised(states, fetched, len(session.index.all()), automatic)
 

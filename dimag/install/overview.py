@@ -1,11 +1,13 @@
 """`dim status`: how the memories, the queue, the hooks and the remotes stand."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dimag.install import hooks
 from dimag.install.hooks import HookState
 from dimag.recall.refresh import refreshed
 from dimag.review import queue
+from dimag.review.held import Held, held
 from dimag.session import Assessed, Session
 from dimag.sync import remotes
 from dimag.sync.exchange import Backlog, backlog
@@ -20,6 +22,7 @@ class Overview(NamedTuple):
     set_aside: int
     hooks: list[HookState]
     remotes: list[Backlog]
+    held: Sequence[Held] = ()
 
 
 def overview(session: Session, *, refresh: bool) -> Overview:
@@ -32,4 +35,5 @@ def overview(session: Session, *, refresh: bool) -> Overview:
         len(session.index.set_aside()),
         hooks.states(repo),
         [backlog(repo, remote) for remote in remotes.enrolled(repo)],
+        held(session),
     )

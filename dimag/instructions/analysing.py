@@ -144,7 +144,7 @@ class Analyser:
         edits = []
         if files and repo.head:
             edits = list(
-                changes.file_edits_since(repo, changes.oldest(repo, starts), repo.head, files)
+                changes.file_edits_since(repo, [changes.oldest(repo, starts)], repo.head, files)
             )
         for group in details.values():
             for at, it in enumerate(group):

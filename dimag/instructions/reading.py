@@ -68,7 +68,7 @@ class Reading:
         """The latest of the recent changes to its first file after which it passed."""
         repo = self.context.repo
         for commit in (
-            changes.last_changes(repo, repo.head, files[0], _MAX_VERSIONS) if repo.head else ()
+            changes.last_changes(repo, repo.head, [files[0]], _MAX_VERSIONS) if repo.head else ()
         ):
             then = self.context.about(PartOfCommit(repo, commit, files))
             if registry.check(piece, then).result is Result.PASS:

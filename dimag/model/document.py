@@ -12,6 +12,8 @@ from typing import NamedTuple
 from dimag.model.values import Json, MemoryId, canonical, digest
 
 EVIDENCE = "evidence/"
+FACTS = ("revision/", "carried/", "landed/", "joined/")
+"""How the names of the fields start that `model.revision` keeps."""
 
 
 class Stamp(NamedTuple):
@@ -72,14 +74,17 @@ class Document:
     def get(self, name: str) -> Json:
         return self.fields[name][0].value if name in self.fields else None
 
-    def edit(self, values: Mapping[str, Json], stamp: Stamp) -> "Document":
-        """Give fields new values, each replacing everything that the field holds."""
-        fields = dict(self.fields)
+    def edit(self, values: Mapping[str, Json], stamp: Stamp | None) -> "Document":
+        """Give fields new values, each replacing everything that the field holds.
+
+        Without a stamp the edit is nobody's, and is the same in every clone that makes it.
+        """
+        fields, about = dict(self.fields), {"by": stamp.by, "at": stamp.at} if stamp else {}
         for name, value in values.items():
             earlier = fields.get(name, ())
             replaces = frozenset().union(*({edit.id, *edit.replaces} for edit in earlier))
             edit_id = digest(stamp, name, value, sorted(replaces), length=12)
-            fields[name] = (Edit(edit_id, value, replaces, {"by": stamp.by, "at": stamp.at}),)
+            fields[name] = (Edit(edit_id, value, replaces, about),)
         return Document(self.id, fields)
 
     def merge(self, other: "Document") -> "Document":
@@ -95,14 +100,15 @@ class Document:
         for name, (shown, *others) in sorted(self.fields.items()):
             seen = [_gist(name, shown.value)]
             for edit in others:
-                if name not in _NO_CHOICE and _gist(name, edit.value) not in seen:
+                is_choice = name not in _NO_CHOICE and not name.startswith(FACTS)
+                if is_choice and _gist(name, edit.value) not in seen:
                     seen.append(_gist(name, edit.value))
                     found.append((name, edit))
         return found
 
 
 # These differ when two clones import one record, which is nothing for a person to settle.
-_NO_CHOICE = frozenset({"author", "source", "created", "forgotten", "rule", "heir"})
+_NO_CHOICE = frozenset({"author", "source", "created", "forgotten", "rule", "heir", "undone"})
 
 
 def _gist(name: str, value: Json) -> Json:

@@ -1,6 +1,6 @@
 """Evidence, and what checking it can end in."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -90,6 +90,10 @@ class Evidence:
     def runs_in(self, *, deep: bool) -> bool:
         tier = self.tier
         return tier is Tier.CHEAP or (deep and tier is Tier.DEEP)
+
+
+Progress = Callable[[int, int, Evidence], None]
+"""Hears, as each deep check starts, how many have started before it and how many there are."""
 
 
 class Skip(StrEnum):

@@ -37,7 +37,7 @@ class Origin(NamedTuple):
 
 
 class Presence(NamedTuple):
-    """How a memory stands to its file in this work tree."""
+    """Whether a memory is about this work tree, and how it stands to its file there."""
 
     applies: bool = True
     file: str = ""
@@ -52,6 +52,8 @@ class Presence(NamedTuple):
     is_outline: bool = False
     sought_in: Sequence[str] = ()
     """Its file under the name that it has now, and those that this imports."""
+    elsewhere: str = ""
+    """If it does not apply because it belongs to another line of history, which one."""
 
     def place_of(self, label: str | None = None) -> str:
         """The rule's line, or that of one of its details. Empty if it is in no file."""
@@ -69,8 +71,8 @@ class Presence(NamedTuple):
 
     @property
     def reason(self) -> str:
-        if self.applies:
-            return ""
+        if self.applies or self.elsewhere:
+            return self.elsewhere
         return "its rule has left its file" if self.has_left else "its rule is from another commit"
 
 

@@ -48,6 +48,10 @@ def failing(memory: Memory, state: CheckState) -> list[tuple[Evidence, EvidenceS
     ]
 
 
+def passes(memory: Memory, state: CheckState) -> bool:
+    return any(_all_pass(memory, state.readings, deep=deep) for deep in (False, True))
+
+
 def assess(memory: Memory, state: CheckState, now: float, *, applies: bool = True) -> Assessment:
     if memory.refuted:
         then = assess(replace(memory, refuted=None), state, memory.refuted.at)

@@ -8,6 +8,7 @@ from typing import Self
 from dimag.model.errors import DimError
 from dimag.model.evidence import Evidence
 from dimag.model.imported import Origin
+from dimag.model.provenance import NOWHERE, Provenance
 from dimag.model.text import memories
 from dimag.model.traits import Tier
 from dimag.model.values import MemoryId, short
@@ -119,6 +120,7 @@ class Memory:
     """For a rule that was imported from Markdown."""
     counters: tuple[str, ...] = ()
     """Counter-examples, as `path :: text`: text that, added to that file, breaks the claim."""
+    provenance: Provenance = NOWHERE
 
     def is_derived(self, piece: Evidence) -> bool:
         """Whether dim made it from the text. In an imported rule, only those have a label."""
@@ -135,6 +137,11 @@ class Memory:
         if not digests:
             return self
         return replace(self, evidence=tuple(it for it in self.evidence if it.digest not in digests))
+
+    @property
+    def has_checks(self) -> bool:
+        """Whether any of its evidence is for a machine to check."""
+        return any(piece.tier is not Tier.NONE for piece in self.evidence)
 
     @property
     def chosen_evidence(self) -> list[Evidence]:

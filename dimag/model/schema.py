@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from dimag.model import imported
-from dimag.model.document import EVIDENCE, Document, Edit, latest
+from dimag.model.document import EVIDENCE, FACTS, Document, Edit, latest
 from dimag.model.errors import FormatError
 from dimag.model.evidence import ALLOWED, LENIENT, Evidence
 from dimag.model.imported import Origin
@@ -96,6 +96,13 @@ def from_data(data: Json) -> Document:
     for piece in pieces:
         _need(_stays_inside(to_evidence(piece)), "its evidence leaves the repository")
     return document
+
+
+def may_hold(name: str, value: Json) -> bool:
+    """Whether a document stays valid if this field of it gets this value."""
+    if name in _STRUCTURE or name.startswith(FACTS) or not _fits(name, value):
+        return False
+    return not (value and name.startswith(EVIDENCE)) or _stays_inside(to_evidence(value))
 
 
 def to_memory(document: Document) -> Memory:

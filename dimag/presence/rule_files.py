@@ -92,7 +92,7 @@ class RuleFiles:
             return renames.renamed(path, self._context), True, False
 
         def ask() -> Json:
-            if changes.last_changes(repo, head, path, 1):
+            if changes.last_changes(repo, head, [path], 1):
                 return [renames.renamed(path, self._context), True, False]
             return [None, False, changes.is_in_any_history(repo, path)]
 

@@ -72,13 +72,15 @@ def brief(session: Session, paths: Sequence[str], max_tokens: int, *, general: b
         )
 
     known = ranked(session.assess([memory for memory in memories if memory.id in closeness]))
+    # One from another line of history may have come to hold here since it was last checked.
+    absent, known = [it for it in known if not it.applies], [it for it in known if it.applies]
     # Twice what fits is checked, since the check may move some to another section.
     likely = [item for section in _fit(known, 2 * max_tokens) for item in section]
     likely += filter(prose.is_only_an_outline, known)
-    fresh = refreshed(session, [item.memory for item in likely])
-    guardrails, in_scope, stale = _fit(ranked(fresh), max_tokens)
+    fresh = refreshed(session, [item.memory for item in (*likely, *absent)])
+    guardrails, in_scope, stale = _fit(ranked([it for it in fresh if it.applies]), max_tokens)
     latest = {item.memory.id: item for item in (*known, *fresh)}.values()
-    statuses = [item.status for item in latest if not prose.is_only_an_outline(item)]
+    statuses = [it.status for it in latest if it.applies and not prose.is_only_an_outline(it)]
     left_out = len(statuses) - len(guardrails) - len(in_scope) - len(stale)
     stale = [item for item in (*guardrails, *stale) if item.status is Status.STALE]
     return Brief(

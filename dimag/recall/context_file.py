@@ -45,7 +45,8 @@ def generate(session: Session, file: Path, *, write: bool) -> bool:
     text = before.decode(encoding, errors)
     warnings = _warnings_in(text)
     sections: dict[str, list[str]] = {title: [] for title in (*_TITLES.values(), *_WARNINGS)}
-    for item in (item for item in items if item.applies):
+    # The file is committed, so what other branches have must not make it out of date.
+    for item in (it for it in items if it.applies and not it.memory.provenance.is_guest):
         line = _line(item.memory)
         # A warning stays until someone who can check the claim sees it pass.
         earlier = warnings.get(line) if _is_unchecked(item) else None

@@ -51,7 +51,10 @@ def caveat(item: Assessed) -> str | None:
 def line(item: Assessed) -> str:
     memory, warning = item.memory, caveat(item)
     level = f"{memory.level.upper()}: " if memory.level else ""
-    facts = filter(None, (memory.kind.lower(), scope(memory), memory.short_id))
+    facts = filter(
+        None,
+        (memory.kind.lower(), scope(memory), one_line(memory.provenance.label), memory.short_id),
+    )
     ending = f" — {one_line(warning)[:MAX_CAVEAT]}" if warning else ""
     return f"- [{item.label}] {level}{one_line(memory.claim)} ({'; '.join(facts)}){ending}"
 

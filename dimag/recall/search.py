@@ -50,7 +50,11 @@ def recall(
 
     known = session.assess([memory for memory, _ in hits if memory.id in relevance])
     best = sorted((item for item in known if item.applies), key=rank)[:limit]
-    found = refreshed(session, [item.memory for item in best])
+    # One from another line of history may have come to hold here since it was last checked.
+    best += [item for item in known if item.presence.elsewhere]
+    fresh = refreshed(session, [item.memory for item in best])
+    found = [item for item in fresh if item.applies]
+    found = sorted(found, key=rank)[:limit] if len(found) > limit else found
     found.sort(
         key=lambda item: (item.status is Status.REFUTED, item.status is Status.STALE, rank(item))
     )

@@ -12,10 +12,11 @@ from dimag.model.document import EVIDENCE, Document
 from dimag.model.errors import FormatError
 from dimag.model.history import SharedResult
 from dimag.model.memory import Memory
+from dimag.model.revision import revisions
 from dimag.model.schema import to_evidence, to_memory
 from dimag.model.values import Json, MemoryId, parse_time, short
 from dimag.session import Session
-from dimag.store import document_store
+from dimag.store import document_store, signature
 from dimag.store.layout import path_of
 
 
@@ -57,6 +58,8 @@ def _edits(session: Session, memory: Memory | None) -> Iterator[Event]:
         return None
 
     for commit in changes.touching(repo, tip, only, merges=False):
+        if signature.trailer(commit.body, signature.UPKEEP):
+            continue
         parent = trees.first_parent(repo.objects, commit.id)
         parent = None if commit.id in repo.shallow_commits else parent
         code = document_store.checked_out(commit)
@@ -65,10 +68,30 @@ def _edits(session: Session, memory: Memory | None) -> Iterator[Event]:
                 continue
             if before := read(path, old):
                 yield from _changes(before, after, code)
+                yield from _held(before, after, code)
             else:
-                first = to_memory(after)
+                yield from _first_seen(after, code)
+
+
+def _first_seen(document: Document, commit: str | None) -> Iterator[Event]:
+    """After a purge it has edits already, whose first wording is no longer known."""
+    first = to_memory(document)
+    unedited = {name: edits for name, edits in document.fields.items() if not edits[0].about}
+    yield from _changes(Document(document.id, unedited), document, commit)
+    what = f"remembered: {first.claim}" if "claim" in unedited else "remembered it, in other words"
+    yield Event(first.created, commit, first.author, first.id, what)
+    yield from _held(None, document, commit)
+
+
+def _held(before: Document | None, after: Document, commit: str | None) -> Iterator[Event]:
+    earlier = {it.id for it in revisions(before)} if before else set()
+    for revision in revisions(after):
+        if not (revision.id in earlier or revision.landing or revision.is_new):
+            by, at, _ = revision.stamp
+            for name, value in sorted(revision.sets.items()):
+                what = _describe(name, revision.was.get(name), value)
                 yield Event(
-                    first.created, code, first.author, first.id, f"remembered: {first.claim}"
+                    parse_time(at), commit, by, after.id, f"{what} (for {revision.site.name})"
                 )
 
 
@@ -82,7 +105,9 @@ def _changes(before: Document, after: Document, commit: str | None) -> Iterator[
 
 
 def _describe(name: str, old: Json, new: Json) -> str:
-    if name.startswith(EVIDENCE) and (old or new):
+    if name.startswith(EVIDENCE) and not (old or new):
+        return "removed a piece of evidence"
+    if name.startswith(EVIDENCE):
         piece = to_evidence(new or old)
         verb = "renewed" if old and new else "added" if new else "removed"
         return f"{verb} {piece.type}:{piece.brief}"
@@ -92,7 +117,9 @@ def _describe(name: str, old: Json, new: Json) -> str:
         case "pinned":
             return "pinned" if new else "unpinned"
         case "forgotten":
-            return "forgot it"
+            return "forgot it" if new else "restored it"
+        case "undone":
+            return "took back its adding" if new else "added it again"
         case "refuted" if new is None:
             return "took the refutation back"
         case "refuted":

@@ -1,19 +1,24 @@
 """Answering the queue. No answer approves a command."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from dimag.edit import placing
 from dimag.edit.draft import clean_claim
-from dimag.model import schema
+from dimag.edit.placing import Where
+from dimag.edit.undoing import taken_back
+from dimag.model import revision as facts
+from dimag.model import schema, text
 from dimag.model.document import Document, Stamp
 from dimag.model.errors import DimError
 from dimag.model.memory import Memory
 from dimag.model.secrets import SecretError, find_secret
 from dimag.model.text import count, only_if
-from dimag.model.values import Json, short
+from dimag.model.values import Json, MemoryId, short
 from dimag.review import queue
-from dimag.review.queue import FollowUp, Item, Proposal, Retired, Rival
+from dimag.review.queue import KEPT_LEFTOVERS, FollowUp, Item, Leftover, Proposal, Retired, Rival
 from dimag.review.ranking import best_first
 from dimag.session import Session
+from dimag.store import signature
 from dimag.store.document_store import Lookup
 from dimag.verify.engine import verify
 
@@ -89,11 +94,19 @@ def reject(session: Session, typed: str, source: str | None) -> list[Item]:
 def _answer(session: Session, items: Sequence[Item], *, approve: bool) -> None:
     """Take or drop a proposal or a rival edit. A follow-up's memory stays stale either way."""
     follow_ups = [item for item in items if isinstance(item, FollowUp)]
-    session.checks.save(
-        {item.memory.id: item.assessed.track._replace(acknowledged=True) for item in follow_ups}
-    )
+    if follow_ups:
+        session.checks.save(
+            (it.memory, it.assessed.track._replace(acknowledged=True)) for it in follow_ups
+        )
+        ids = " ".join(it.memory.id for it in follow_ups)
+        session.proposals.remove((), "Dismiss follow-ups", {signature.DISMISSED: ids})
     for rival in (item for item in items if isinstance(item, Rival)):
-        _settle(session, rival, rival.edit.value if approve else rival.shown)
+        if rival.clash:
+            _choose(session, rival.memory, rival.clash.values if approve else {})
+        else:
+            _settle(session, rival, rival.edit.value if approve else rival.shown)
+    if leftovers := [item for item in items if isinstance(item, Leftover)]:
+        (_keep if approve else _drop)(session, leftovers)
     if retired := [item.memory for item in items if isinstance(item, Retired)]:
         _mark(session, retired, *(("Keep", "kept") if approve else ("Forget", "forgotten")))
     if proposals := [item for item in items if isinstance(item, Proposal)]:
@@ -119,7 +132,47 @@ def _mark(session: Session, memories: Sequence[Memory], verb: str, field: str) -
         for document in filter(None, (find(memory.id) for memory in memories)):
             yield document.edit({field: True}, session.stamp())
 
-    session.memories.write(f"{verb} {count(len(memories), 'imported rule')}", change)
+    held = placing.write(session, f"{verb} {count(len(memories), 'imported rule')}", change).held
+    _announce(session, held)
+
+
+def _announce(session: Session, held: Mapping[MemoryId, str]) -> None:
+    for line in dict.fromkeys(held.values()):
+        session.warn(f"that is {line.partition(';')[0]}")
+
+
+def _choose(session: Session, memory: Memory, values: Mapping[str, Json]) -> None:
+    """A revision that has seen both ends their conflict, even if it changes nothing."""
+
+    def change(find: Lookup) -> Iterator[Document]:
+        if document := find(memory.id):
+            yield document.edit(values, session.stamp())
+
+    subject = f"Choose between revisions of {memory.short_id}"
+    _announce(session, placing.write(session, subject, change, Where.BRANCH).held)
+
+
+def _keep(session: Session, items: Sequence[Leftover]) -> None:
+    """A new memory that holds here becomes the trunk's. The rest stays held, unasked about."""
+    new = [it.memory.id for it in items if all(each.is_new for each in it.held.revisions)]
+    checked = verify(session, [session.index.find(it, forgotten=True) for it in new]).memories
+    adopted = [it.memory.id for it in checked if it.presence.applies]
+    if adopted:
+        placing.adopt(session, f"Keep {text.memories(len(adopted))}", adopted)
+    kept = [it.id for it in items if it.memory.id not in adopted]
+    session.checks.keep_note(KEPT_LEFTOVERS, [*(session.checks.note(KEPT_LEFTOVERS) or ()), *kept])
+
+
+def _drop(session: Session, items: Sequence[Leftover]) -> None:
+    def change(find: Lookup) -> Iterator[Document]:
+        for item in items:
+            if document := find(item.memory.id):
+                rest = facts.without(document, [it.id for it in item.held.revisions])
+                is_all = item.held.revisions[0].is_new and not facts.provenance(rest).joined
+                is_all &= not any(it.is_new for it in facts.revisions(rest))
+                yield taken_back(document, session.stamp()) if is_all else rest
+
+    session.memories.write("Drop what a deleted branch left", change)
 
 
 def _settle(session: Session, rival: Rival, value: Json) -> None:
@@ -146,14 +199,16 @@ def _adopt(session: Session, proposals: Sequence[Proposal]) -> None:
             elif proposal.checks:
                 if rule := find(proposal.checks):
                     yield _with_check(rule, proposal.memory, session.stamp())
-            elif document := proposed(proposal.memory.id):
-                # Afresh: an edit's record would carry a digest of the wording that it replaced.
-                adopted = Document.create(
-                    document.id, {name: document.get(name) for name in document.fields}
-                )
-                yield adopted.merge(find(document.id) or adopted)
 
-    session.memories.write(f"Approve {count(len(proposals), 'proposal')}", change)
+    subject = f"Approve {count(len(proposals), 'proposal')}"
+    new = (proposed(it.memory.id) for it in proposals if not (it.refutes or it.checks))
+    # Afresh: an edit's record would carry a digest of the wording that it replaced.
+    adopted = (
+        Document.create(it.id, {name: it.get(name) for name in it.fields if name != "forgotten"})
+        for it in filter(None, new)
+    )
+    placing.add(session, subject, adopted)
+    _announce(session, placing.write(session, subject, change).held)
 
 
 def _with_check(rule: Document, check: Memory, stamp: Stamp) -> Document:

@@ -31,4 +31,9 @@ def propose(session: Session, documents: Sequence[Document]) -> list[Memory]:
 
 def taken_ids(session: Session) -> set[str]:
     """Of every memory and proposal that there has been, whatever became of it."""
-    return session.memories.ids() | session.proposals.ids()
+    return approved_ids(session) | session.proposals.ids()
+
+
+def approved_ids(session: Session) -> set[str]:
+    """Of every memory that there has been, but for those whose adding was undone."""
+    return session.memories.ids() - session.index.undone()

@@ -11,6 +11,9 @@ from dimag.model.evidence import Evidence, Outcome, Result
 from dimag.model.memory import Memory, Status
 from dimag.model.traits import Tier
 from dimag.model.values import Json, MemoryId, digest
+from dimag.review import held
+from dimag.review.held import Clash, Held
+from dimag.review.proposing import approved_ids
 from dimag.session import Assessed, Session
 
 
@@ -33,7 +36,19 @@ class Rival:
     field: str
     shown: Json
     edit: Edit
+    clash: Clash | None = None
+    """If it is a whole revision, from one of two branches that have both landed."""
     source = "sync:conflict"
+
+
+@dataclass(frozen=True)
+class Leftover:
+    """What was held for a branch that is gone, and never landed."""
+
+    id: str
+    memory: Memory
+    held: Held
+    source = "branch:deleted"
 
 
 @dataclass(frozen=True)
@@ -66,11 +81,17 @@ class Proposal:
         return bool(checks) and not self.refutes and all(piece in passed for piece in checks)
 
 
-Item: TypeAlias = FollowUp | Rival | Retired | Proposal
+Item: TypeAlias = FollowUp | Rival | Leftover | Retired | Proposal
+KEPT_LEFTOVERS = "kept leftovers"
 
 
 def items(session: Session) -> list[Item]:
-    return [*follow_ups(session), *rivals(session), *retired(session), *proposals(session)]
+    return [*decisions(session), *proposals(session)]
+
+
+def decisions(session: Session) -> list[Item]:
+    """All that is about memories which exist already."""
+    return [*follow_ups(session), *rivals(session), *leftovers(session), *retired(session)]
 
 
 def find(session: Session, typed: str) -> Item:
@@ -93,12 +114,30 @@ def follow_ups(session: Session) -> list[FollowUp]:
 
 
 def rivals(session: Session) -> list[Rival]:
-    return [
+    edits = [
         Rival(digest(memory.id, name, edit.rank()), memory, name, document.get(name), edit)
         for memory in session.index.disputed()
         if (document := session.memories.get(memory.id))
         for name, edit in document.rivals()
     ]
+    return [*edits, *map(_as_rival, held.clashes(session))]
+
+
+def _as_rival(clash: Clash) -> Rival:
+    shown, other, values, _ = clash
+    field = min(values, key=lambda it: (it not in ("forgotten", "refuted"), it != "claim", it))
+    edit = Edit(other.id, values[field], about={"by": other.stamp.by, "at": other.stamp.at})
+    item_id = digest(shown.id, other.id, values)
+    return Rival(item_id, schema.to_memory(shown), field, shown.get(field), edit, clash)
+
+
+def leftovers(session: Session) -> list[Leftover]:
+    found = [
+        Leftover(digest(it.change.after.id, it.revisions[-1].id), it.change.after, it)
+        for it in held.left_behind(session)
+    ]
+    kept = found and session.checks.note(KEPT_LEFTOVERS)
+    return [item for item in found if item.id not in (kept or ())]
 
 
 def retired(session: Session) -> list[Retired]:
@@ -117,7 +156,7 @@ def file_of(memory: Memory) -> str:
 def proposals(session: Session) -> list[Proposal]:
     """One for a line that has since been mended or deleted waits unseen, in case it comes back."""
     found = [it for document in session.proposals.all() if (it := _proposal(session, document))]
-    approved = session.memories.ids()
+    approved = approved_ids(session)
     waiting = {
         item.id: item
         for item in found

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from dimag.evidence.execute import execute
 from dimag.model.evidence import Outcome, Result, Skip
 from dimag.model.memory import Kind
 from dimag.model.traits import Tier
 from dimag.review.queue import Proposal, file_of
 from dimag.session import Session
-from dimag.verify.execute import execute
 
 _WEIGHTY = (Kind.GUARDRAIL, Kind.INVARIANT, Kind.GOTCHA, Kind.FAILED_APPROACH)
 _DEEP = Outcome.skipped(Skip.DEEP, "deep tier")

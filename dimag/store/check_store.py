@@ -1,7 +1,7 @@
 """What this worktree's checks found."""
 
 import json
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from sqlite3 import Connection
 from typing import Any, TypeVar
@@ -37,18 +37,20 @@ class CheckStore:
         self.database = Database(path, _SCHEMA, _VERSION, warn, self._take_over)
 
     def states(self, memories: Sequence[Memory]) -> dict[MemoryId, CheckState]:
-        stored = self._read("states", [memory.id for memory in memories], rows.to_state)
-        states = {memory.id: current(memory, stored.get(memory.id)) for memory in memories}
-        for memory_id, deep in self._deep_states().items():
-            state = states.get(memory_id)
-            if state and state.revision == deep.revision:
-                states[memory_id] = (state if state.reported else deep)._replace(
+        keys = [key for memory in memories for key in {memory.id, _key(memory)}]
+        stored, costly, states = self._read("states", keys, rows.to_state), self._deep_states(), {}
+        for memory in memories:
+            state = current(memory, stored.get(_key(memory)) or stored.get(memory.id))
+            deep = costly and (costly.get(_key(memory)) or costly.get(memory.id))
+            if deep and state.revision == deep.revision:
+                state = (state if state.reported else deep)._replace(
                     readings={**state.readings, **deep.readings}, deep_verdicts=deep.deep_verdicts
                 )
+            states[memory.id] = state
         return states
 
-    def save(self, states: Mapping[MemoryId, CheckState]) -> None:
-        self._write("states", {key: rows.of_state(state) for key, state in states.items()})
+    def save(self, states: Iterable[tuple[Memory, CheckState]]) -> None:
+        self._write("states", {_key(memory): rows.of_state(state) for memory, state in states})
 
     def reusable(self, digests: Sequence[str]) -> dict[str, Json]:
         return self._read("reusable", digests, dict)
@@ -66,6 +68,13 @@ class CheckStore:
             if row["value"] is not None:
                 self._write("derived", {key: row})
         return row["value"]
+
+    def note(self, name: str) -> Json:
+        """What was last kept under a name, or None."""
+        return self._read("derived", [name], dict).get(name, {}).get("value")
+
+    def keep_note(self, name: str, value: Json) -> None:
+        self._write("derived", {name: {"value": value}})
 
     def deferred(self) -> list[str]:
         """The checks that the last hook had no time for, in their order."""
@@ -99,19 +108,23 @@ class CheckStore:
             for memory, state in runs:
                 deep = {piece.digest for piece in memory.evidence if piece.tier is Tier.DEEP}
                 readings = {key: value for key, value in state.readings.items() if key in deep}
-                kept[memory.id] = state._replace(readings=readings)
+                kept[_key(memory)] = state._replace(readings=readings)
 
     def erase(self, ids: Collection[str]) -> None:
         """Leave nothing in these files that a check of the memories may have said."""
         from dimag.store import first_release
 
-        self._write("states", dict.fromkeys(ids))
+        def belongs(key: str) -> bool:
+            return key.partition("@")[0] in ids
+
+        keys = self.database.use(lambda db: [it for (it,) in db.execute("SELECT id FROM states")])
+        self._write("states", dict.fromkeys(filter(belongs, keys)))
         self.database.use(
             lambda db: db.executescript("DELETE FROM reusable; DELETE FROM derived; VACUUM")
         )
         with self._changing_deep_states() as kept:
-            for memory_id in kept.keys() & set(ids):
-                del kept[memory_id]
+            for key in list(filter(belongs, kept)):
+                del kept[key]
         first_release.erase(self._folder)
 
     def _take_over(self, db: Connection) -> None:
@@ -122,7 +135,7 @@ class CheckStore:
         db.executemany("INSERT INTO states VALUES (?, ?)", listed)
 
     @contextmanager
-    def _changing_deep_states(self) -> Iterator[dict[MemoryId, CheckState]]:
+    def _changing_deep_states(self) -> Iterator[dict[str, CheckState]]:
         with disk.locked(self._deep_file.with_suffix(".lock")):
             kept = self._deep_states()
             yield kept
@@ -152,13 +165,18 @@ class CheckStore:
         if changes:
             self.database.use(write)
 
-    def _deep_states(self) -> dict[MemoryId, CheckState]:
+    def _deep_states(self) -> dict[str, CheckState]:
         try:
             listed = json.loads(self._deep_file.read_bytes())["states"]
             return {memory_id: rows.to_state(row) for memory_id, row in listed.items()}
         except FileNotFoundError:
             from dimag.store import first_release
 
-            return first_release.deep_states(self._folder)
+            return dict(first_release.deep_states(self._folder).items())
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             return {}
+
+
+def _key(memory: Memory) -> str:
+    """Where branches differ, each revision keeps its own verdicts and confidence."""
+    return f"{memory.id}@{memory.revision}" if memory.provenance.varies else memory.id

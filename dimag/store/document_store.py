@@ -1,21 +1,22 @@
 """Documents in a ref, one YAML blob each."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from dimag.git import changes, trees
 from dimag.git.objects import Objects
+from dimag.git.repository import Repository
 from dimag.git.trees import Difference, Entry
 from dimag.model import schema
 from dimag.model.document import Document
 from dimag.model.errors import DimError, FormatError
 from dimag.model.values import Json, MemoryId, Oid
-from dimag.store import purged, yaml_text
+from dimag.store import purged, signature, yaml_text
 from dimag.store.layout import PURGED, SET_ASIDE, id_in, path_of
 from dimag.store.refs import StoreRef
+from dimag.store.signature import Signature
 
 MAX_MEMORY_BYTES = 256 * 1024
-_CHECKOUT_TRAILER = "Checked-out: "
 
 FOLDERS = re.compile(rf"memories(/[0-9a-f]{{2}})?|{SET_ASIDE}|{PURGED}")
 
@@ -29,7 +30,7 @@ def differences(objects: Objects, old: Oid | None, new: Oid | None) -> Iterator[
 
 
 def checked_out(edit: changes.Commit) -> Oid | None:
-    return Oid(edit.body.partition(_CHECKOUT_TRAILER)[2].strip()) or None
+    return Oid(signature.trailer(edit.body, signature.CHECKED_OUT)) or None
 
 
 def read_yaml(objects: Objects, entry: Entry, limit: int) -> Json:
@@ -61,6 +62,13 @@ def encode(document: Document) -> bytes:
 
 
 class DocumentStore(StoreRef):
+    def __init__(
+        self, repo: Repository, name: str, sign: Callable[[], Signature] | None = None
+    ) -> None:
+        """What is written without a signature is upkeep, and nobody's change."""
+        super().__init__(repo, name)
+        self._sign = sign
+
     def get(self, memory_id: MemoryId) -> Document | None:
         return self.lookup(self.tip)(memory_id)
 
@@ -108,14 +116,20 @@ class DocumentStore(StoreRef):
 
         return find
 
-    def write(self, message: str, change: Callable[[Lookup], Iterable[Document]]) -> bool:
+    def write(
+        self,
+        subject: str,
+        change: Callable[[Lookup], Iterable[Document]],
+        trailers: Mapping[str, str] = {},
+    ) -> bool:
         """Store, in one commit, the documents that `change` makes of the very latest ones."""
-        if self.repo.head:
-            message += f"\n\n{_CHECKOUT_TRAILER}{self.repo.head}"
+        message = self._message(subject, trailers)
+        # That can take long, so other writers wait for it only if one of them has got in first.
+        seen, prepared = self.tip, list(change(self.lookup(self.tip)))
 
         def step(tip: Oid | None) -> Oid | None:
-            gone = self.purged(tip)
-            documents = [new for new in change(self.lookup(tip)) if new.id not in gone]
+            gone, made = self.purged(tip), prepared if tip == seen else change(self.lookup(tip))
+            documents = [new for new in made if new.id not in gone]
             try:
                 files = {path_of(document.id): encode(document) for document in documents}
             except FormatError as error:
@@ -131,3 +145,20 @@ class DocumentStore(StoreRef):
         """Store documents, each merged with any that has its id."""
         batch = list(documents)
         return self.write(message, lambda find: (new.merge(find(new.id) or new) for new in batch))
+
+    def remove(self, ids: Iterable[str], subject: str, trailers: Mapping[str, str]) -> None:
+        """Only for a ref that is never merged. With no ids, it records just the trailers."""
+        objects, gone = self.repo.objects, dict.fromkeys(map(path_of, ids))
+
+        def step(tip: Oid | None) -> Oid:
+            tree = trees.edit_tree(objects, trees.tree_of(objects, tip), gone)
+            return self.commit(tree, [tip] if tip else [], self._message(subject, trailers))
+
+        self.advance(step)
+
+    def _message(self, subject: str, trailers: Mapping[str, str]) -> str:
+        if not self._sign:
+            return signature.message(subject, {signature.UPKEEP: "yes"})
+        # Release 0.1 takes all that follows the last one for the commit.
+        last = {signature.CHECKED_OUT: self.repo.head}
+        return signature.message(subject, {**self._sign().trailers, **trailers, **last})

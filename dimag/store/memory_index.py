@@ -1,37 +1,68 @@
 """The memories, ready to list, look up and search without parsing any YAML."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from sqlite3 import Connection
+from typing import TYPE_CHECKING
 
+from dimag.git.repository import Repository
 from dimag.git.trees import Difference, Entry
 from dimag.model.errors import DimError, FormatError
 from dimag.model.memory import Kind, Memory
-from dimag.model.values import Oid
+from dimag.model.values import Json, Oid
 from dimag.store import rows
+from dimag.store.database import Warn
 from dimag.store.layout import SET_ASIDE, id_in, path_of
 from dimag.store.ref_cache import RefCache
 from dimag.store.refs import MEMORIES
+
+if TYPE_CHECKING:
+    from dimag.model.document import Document
+
+View = Callable[[list[Memory]], list[Memory]]
+"""Gives, for memories that have several revisions, those that a checkout sees."""
 
 
 class MemoryIndex(RefCache):
     ref = MEMORIES
     file_name = "index.sqlite"
-    version = 4
+    version = 5
     tables = ("memories", "words")
     schema = """
     CREATE TABLE memories (
         number INTEGER PRIMARY KEY, id TEXT UNIQUE, path TEXT UNIQUE,
-        created REAL, forgotten INTEGER, disputed INTEGER, refuted INTEGER, kind TEXT, data TEXT
+        created REAL, forgotten INTEGER, disputed INTEGER, refuted INTEGER, kind TEXT, data TEXT,
+        varies INTEGER, held INTEGER, document TEXT
     );
-    CREATE INDEX facts ON memories (number, kind, refuted);
+    CREATE INDEX facts ON memories (number, kind, refuted, varies);
+    CREATE INDEX unsettled ON memories (id) WHERE held OR disputed;
     CREATE INDEX by_age ON memories (created, id);
     CREATE VIRTUAL TABLE words USING fts5(claim, context, tokenize = 'porter unicode61')
     """
 
+    def __init__(self, repo: Repository, warn: Warn, view: View | None = None) -> None:
+        """Without a `view`, every memory is as the trunk has it."""
+        super().__init__(repo, warn)
+        self._view = view
+
     def all(self, *, forgotten: bool = False) -> list[Memory]:
         """Oldest first."""
-        return self._select("forgotten <= ? ORDER BY created, id", forgotten)
+        found = self._select("forgotten <= ? OR varies ORDER BY created, id", forgotten)
+        return found if forgotten else [memory for memory in found if not memory.forgotten]
+
+    def undone(self) -> set[str]:
+        return {it.id for it in self._select("forgotten") if it.provenance.is_undone}
+
+    def unsettled(self) -> list["Document"]:
+        """Those with a revision that is held, or that may have to win over a rival edit."""
+        return self._documents("(held OR disputed) AND varies ORDER BY id")
+
+    def revised(self, memory_id: str | None = None) -> list["Document"]:
+        """This one or all, of those that have revisions."""
+        if memory_id:
+            return self._documents("id = ? AND varies", memory_id)
+        return self._documents("varies ORDER BY created, id")
 
     def disputed(self) -> list[Memory]:
         """The memories with concurrent edits that disagree."""
@@ -66,7 +97,7 @@ class MemoryIndex(RefCache):
             best AS (
                 SELECT number, count(*) AS matched, sum(score) AS score
                 FROM hits JOIN memories INDEXED BY facts USING (number)
-                WHERE kind = coalesce(?, kind) AND refuted <= ?
+                WHERE varies OR (kind = coalesce(?, kind) AND refuted <= ?)
                 GROUP BY number ORDER BY matched DESC, score LIMIT ?
             )
             SELECT data, matched FROM best JOIN memories USING (number)
@@ -77,14 +108,39 @@ class MemoryIndex(RefCache):
             found = db.execute(statement, (*phrases, kind, refuted, min(limit, 1 << 31)))
             return [(rows.to_memory(json.loads(data)), matched) for data, matched in found]
 
-        return self._query(query) if words else []
+        hits = self._query(query) if words else []
+        seen = self._as_seen([memory for memory, _ in hits])
+        return [
+            (memory, matched)
+            for memory, (_, matched) in zip(seen, hits, strict=True)
+            if not memory.forgotten and kind in (None, memory.kind)
+            if refuted or not memory.refuted
+        ]
 
     def _select(self, condition: str, *values: object) -> list[Memory]:
         def query(db: Connection) -> list[Memory]:
             found = db.execute(f"SELECT data FROM memories WHERE {condition}", values)
             return list(map(rows.to_memory, json.loads(f"[{','.join(data for (data,) in found)}]")))
 
-        return self._query(query)
+        return self._as_seen(self._query(query))
+
+    def _as_seen(self, memories: list[Memory]) -> list[Memory]:
+        varying = [memory for memory in memories if memory.provenance.varies]
+        if not (varying and self._view):
+            return memories
+        seen = {memory.id: memory for memory in self._view(varying)}
+        return [seen.get(memory.id, memory) for memory in memories]
+
+    def _documents(self, condition: str, *values: object) -> list["Document"]:
+        def query(db: Connection) -> list[Json]:
+            found = db.execute(f"SELECT document FROM memories WHERE {condition}", values)
+            return [json.loads(data) for (data,) in found]
+
+        if not (stored := self._query(query)):
+            return []
+        from dimag.model.schema import from_data
+
+        return list(map(from_data, stored))
 
     def _differences(self, old: Oid | None, new: Oid | None) -> Iterator[Difference]:
         from dimag.store import document_store
@@ -92,7 +148,7 @@ class MemoryIndex(RefCache):
         return document_store.differences(self._repo.objects, old, new)
 
     def _add(self, db: Connection, path: str, entry: Entry) -> None:
-        from dimag.model.schema import to_memory
+        from dimag.model import revision, schema, variants
         from dimag.model.words import searchable
         from dimag.store import document_store
 
@@ -104,15 +160,26 @@ class MemoryIndex(RefCache):
         if folder != "memories":
             return
         document = document_store.read(self._repo.objects, path, entry)
-        memory = to_memory(document)
-        flags = (memory.forgotten, bool(document.rivals()), bool(memory.refuted), memory.kind)
-        row = (memory.id, path, memory.created, *flags, json.dumps(rows.of_memory(memory)))
+        origin = revision.provenance(document)
+        memory = replace(schema.to_memory(document), provenance=origin)
+        row = (
+            *(memory.id, path, memory.created, memory.forgotten, bool(document.rivals())),
+            *(bool(memory.refuted), memory.kind, json.dumps(rows.of_memory(memory))),
+            *(origin.varies, origin.is_held),
+            json.dumps(schema.to_data(document)) if origin.varies else None,
+        )
         number = db.execute(f"INSERT INTO memories VALUES (NULL{', ?' * len(row)})", row).lastrowid
-        if not memory.forgotten:
-            context = [*memory.paths, *memory.symbols, *(e.payload for e in memory.evidence)]
+        if origin.varies or not memory.forgotten:
+            versions = [memory, *map(schema.to_memory, variants.every_version(document))]
+            claims = dict.fromkeys(it.claim for it in versions)
+            context = dict.fromkeys(
+                text
+                for it in versions
+                for text in (*it.paths, *it.symbols, *(piece.payload for piece in it.evidence))
+            )
             db.execute(
                 "INSERT INTO words (rowid, claim, context) VALUES (?, ?, ?)",
-                (number, searchable(memory.claim), searchable(" ".join(context))),
+                (number, searchable(" ".join(claims)), searchable(" ".join(context))),
             )
 
     def _remove(self, db: Connection, path: str) -> None:

@@ -24,6 +24,14 @@ def writers_lock(repo: Repository) -> AbstractContextManager[None]:
     return disk.locked(repo.shared_folder / "refs.lock")
 
 
+def note_held(repo: Repository, *, is_any: bool) -> None:
+    """A file that tells the pre-push hook, without starting Python, that a push may matter."""
+    marker = repo.shared_folder / "held"
+    if marker.exists() != is_any:
+        with suppress(OSError):
+            marker.touch() if is_any else marker.unlink()
+
+
 def abandoned_locks(repo: Repository, *, reftable: bool = False) -> list[Path]:
     """The reftable's lock is all of git's, so it is for naming and never for dim to remove."""
     locks, shared = [], repo.common_dir.glob("reftable/tables.list.lock") if reftable else ()

@@ -3,10 +3,14 @@
 Fields go by name and empty ones are left out, so a release can add one and keep every row.
 """
 
+import json
+from functools import cache
+
 from dimag.model.check_state import Assessment, CheckState, EvidenceState
 from dimag.model.evidence import Evidence, Finding, Outcome, Result
 from dimag.model.imported import Origin
 from dimag.model.memory import Kind, Level, Memory, Refutation, Staleness, Status
+from dimag.model.provenance import Provenance
 from dimag.model.values import Json
 
 Row = dict[str, Json]
@@ -20,6 +24,8 @@ def of_memory(memory: Memory) -> Row:
     row["evidence"] = [_filled(_fields(piece)) for piece in memory.evidence]
     row["refuted"] = memory.refuted and _fields(memory.refuted)
     row["origin"] = memory.origin and memory.origin._asdict()
+    # As text, so that the many memories that have the same one share one object.
+    row["provenance"] = json.dumps(_filled(memory.provenance._asdict()))
     return _filled(row)
 
 
@@ -48,6 +54,7 @@ def to_memory(row: Row) -> Memory:
         row["revision"],
         Origin(**row["origin"]) if "origin" in row else None,
         tuple(get("counters", ())),
+        _to_provenance(row["provenance"]),
     )
 
 
@@ -97,6 +104,11 @@ def to_outcome(row: Row) -> Outcome:
         cached=True,
         findings=_to_findings(row["findings"]) if "findings" in row else (),
     )
+
+
+@cache
+def _to_provenance(text: str) -> Provenance:
+    return Provenance(**json.loads(text))
 
 
 def _of_reading(known: EvidenceState) -> Row:

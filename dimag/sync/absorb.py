@@ -33,10 +33,13 @@ def absorb(repo: Repository, warn: Warn) -> list[str]:
 
 def _take_in(repo: Repository, remote: str, ref: str, theirs: Oid, warn: Warn) -> None:
     from dimag.git.network import Remote
+    from dimag.sync import news
     from dimag.sync.heal import heal
     from dimag.sync.merge import merge
 
     if repo.is_partial:
         Remote(repo, remote, may_prompt=False).complete(theirs, repo.refs.get(ref))
+    ours = repo.refs.get(ref)
     if merge(repo, ref, theirs) and ref == MEMORIES:
+        news.note(repo, ours, theirs)
         heal(repo, warn)

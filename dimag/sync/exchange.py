@@ -2,6 +2,8 @@
 
 import random
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from dimag.git.ancestry import Ancestry
@@ -9,6 +11,7 @@ from dimag.git.network import RejectedError, Remote
 from dimag.git.outer_push import is_dry_run
 from dimag.git.program import GitError
 from dimag.git.repository import Repository
+from dimag.git.trunk import LEARNED, Branches
 from dimag.git.upkeep import expire_reflogs
 from dimag.model import text
 from dimag.model.errors import DimError, UnreadableError
@@ -57,10 +60,16 @@ class Purged(NamedTuple):
     exchanges: list[Exchange]
 
 
-def with_enrolled(repo: Repository, warn: Warn, *, push: bool) -> list[Exchange]:
+def with_enrolled(
+    repo: Repository, warn: Warn, *, push: bool, fetched: Callable[[], None]
+) -> list[Exchange]:
+    """`fetched` is called before anything is published."""
     if not (names := remotes.enrolled(repo)):
         raise DimError("no remote is enrolled", "Run `dim init`, or `dim init --remote NAME`.")
-    return [exchange(repo, name, warn, fetch=True, push=push, may_prompt=True) for name in names]
+    return [
+        exchange(repo, name, warn, fetch=True, push=push, may_prompt=True, fetched=fetched)
+        for name in names
+    ]
 
 
 def beside_a_push(repo: Repository, name: str, warn: Warn) -> Exchange | None:
@@ -74,13 +83,22 @@ def beside_a_push(repo: Repository, name: str, warn: Warn) -> Exchange | None:
 
 
 def exchange(
-    repo: Repository, name: str, warn: Warn, *, fetch: bool, push: bool, may_prompt: bool
+    repo: Repository,
+    name: str,
+    warn: Warn,
+    *,
+    fetch: bool,
+    push: bool,
+    may_prompt: bool,
+    fetched: Callable[[], None] = lambda: None,
 ) -> Exchange:
     remote, before = Remote(repo, name, may_prompt=may_prompt), repo.refs.get(MEMORIES)
     sent, problem = 0, None
     try:
         if fetch:
             _fetch(repo, remote, warn)
+            _learn_trunk(repo, remote)
+            fetched()
         if push and (_is_behind(repo, name) or not fetch):
             sent = _publish(repo, remote, warn)
     except RejectedError as error:
@@ -123,6 +141,14 @@ def _fetch(repo: Repository, remote: Remote, warn: Warn, *, from_push_url: bool 
                 lock.unlink(missing_ok=True)
     if problems := absorb(repo, warn):
         raise DimError(problems[0])
+
+
+def _learn_trunk(repo: Repository, remote: Remote) -> None:
+    """Only `git clone` notes a remote's default branch, and not when it takes another one alone."""
+    key = LEARNED.format(remote.name)
+    if not (repo.config.get(key) or Branches(repo).default) and (name := remote.default_branch()):
+        with suppress(GitError):
+            repo.config.set(key, name)
 
 
 def _publish(repo: Repository, remote: Remote, warn: Warn) -> int:

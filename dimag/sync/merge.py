@@ -17,7 +17,7 @@ from dimag.model.values import Oid
 from dimag.store import document_store, notes, purged
 from dimag.store.layout import aside
 from dimag.store.refs import HISTORY, MEMORIES, StoreRef
-from dimag.sync.purge import journal
+from dimag.sync.purge import first_message, journal
 
 
 class _RefLayout(NamedTuple):
@@ -59,7 +59,8 @@ def merge(repo: Repository, ref: str, theirs: Oid) -> bool:
             others = (other for other in parents if other != tip)
             if tree_of[tip] == tree and all(is_ancestor(repo, other, tip) for other in others):
                 return tip
-        return store_ref.commit(tree, parents, "Merge")
+        message = "Merge" if parents else first_message(repo, "Merge", list(tree_of))
+        return store_ref.commit(tree, parents, message)
 
     return store_ref.advance(step)
 

@@ -1,17 +1,18 @@
 """`dim purge`: a new history without one memory, and this clone's other traces of it removed."""
 
 import json
-from collections.abc import Collection, Iterator
+import time
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, suppress
 
 from dimag import disk
 from dimag.git import changes, trees
 from dimag.git.repository import Repository
 from dimag.git.upkeep import delete_ref, expire_reflogs
-from dimag.model import schema
+from dimag.model import schema, variants
 from dimag.model.errors import DimError
-from dimag.model.values import MemoryId, Oid
-from dimag.store import purged
+from dimag.model.values import MemoryId, Oid, format_time
+from dimag.store import purged, signature
 from dimag.store.check_store import CheckStore
 from dimag.store.database import Warn
 from dimag.store.document_store import DocumentStore
@@ -23,22 +24,37 @@ from dimag.trust.ledger import Ledger
 
 
 def purge(repo: Repository, index: MemoryIndex, typed: str, warn: Warn) -> MemoryId:
-    memories = DocumentStore(repo, MEMORIES)
-    # Besides a memory, it can name a file that was set aside, or a purge that is to be repeated.
-    others = {*memories.purged(memories.tip), *map(id_in, index.set_aside())}
-    named = [key for key in others if schema.ID.fullmatch(key) and key.startswith(typed.lower())]
-    is_other = len(named) == 1 and typed and not index.starting_with(typed.lower())
-    memory_id = MemoryId(named[0]) if is_other else index.find(typed, forgotten=True).id
+    memories, memory_id = DocumentStore(repo, MEMORIES), named(repo, index, typed)
     if memory_id not in memories.purged(memories.tip):
         _start_again(memories, [memory_id])
         remove_traces(repo, warn)
     return memory_id
 
 
+def named(repo: Repository, index: MemoryIndex, typed: str) -> MemoryId:
+    memories = DocumentStore(repo, MEMORIES)
+    # Besides a memory, it can name a file that was set aside, or a purge that is to be repeated.
+    others = {*memories.purged(memories.tip), *map(id_in, index.set_aside())}
+    fitting = [key for key in others if schema.ID.fullmatch(key) and key.startswith(typed.lower())]
+    is_other = len(fitting) == 1 and typed and not index.starting_with(typed.lower())
+    return MemoryId(fitting[0]) if is_other else index.find(typed, forgotten=True).id
+
+
 def journal(repo: Repository, ids: Collection[str], old_tip: Oid | None) -> None:
     """Note what to clean up before the ref moves, so that a crash cannot skip it."""
     entries = _journal(repo) | dict.fromkeys(ids, old_tip)
     disk.replace(repo.shared_folder / PURGE_JOURNAL, json.dumps(entries).encode())
+
+
+def first_message(
+    repo: Repository, subject: str, old_tips: Sequence[Oid], purges: Sequence[str] = ()
+) -> str:
+    """For the first commit of a new history, which carries on who purged what."""
+    roots = {root for tip in old_tips for root in changes.roots(repo, tip)}
+    bodies = (changes.describe(repo, root).body for root in roots)
+    earlier = {line for body in bodies for line in signature.trailers(body, signature.PURGED)}
+    lines = (f"{signature.PURGED}: {line}" for line in sorted({*earlier, *purges}))
+    return "\n".join([subject, "", *lines]).strip()
 
 
 def remove_traces(repo: Repository, warn: Warn) -> None:
@@ -83,9 +99,12 @@ def _start_again(store: DocumentStore, ids: Collection[str]) -> None:
     objects = store.repo.objects
 
     def step(tip: Oid | None) -> Oid:
+        repo, lines = store.repo, []
         if store.name == MEMORIES:
-            journal(store.repo, ids, tip)
-        return store.commit(purged.erase(objects, trees.tree_of(objects, tip), ids), [], "Purge")
+            journal(repo, ids, tip)
+            lines = [f"{it} {format_time(time.time())} {repo.author}" for it in ids]
+        tree = purged.erase(objects, trees.tree_of(objects, tip), ids)
+        return store.commit(tree, [], first_message(repo, "Purge", [tip] if tip else [], lines))
 
     store.advance(step)
 
@@ -99,5 +118,6 @@ def _commands(
     for edit in changes.touching(memories.repo, tip, path_of(memory_id)):
         with suppress(DimError):
             if document := memories.lookup(edit.id)(memory_id):
-                pieces = schema.to_memory(document).evidence
+                every = map(schema.to_memory, (document, *variants.every_version(document)))
+                pieces = [piece for memory in every for piece in memory.evidence]
                 yield from ((piece.type, piece.payload) for piece in pieces if piece.is_command)

@@ -58,6 +58,7 @@ def withdraw(repo: Repository, but: str | None = None) -> None:
     for remote in known(repo):
         if remote != but:
             repo.config.remove(f"remote.{remote}.dimag")
+            repo.config.remove(f"remote.{remote}.dimagTrunk")
             _set_refspec(repo, remote, None)
 
 

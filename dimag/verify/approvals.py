@@ -70,9 +70,15 @@ def revoke(session: Session, typed: str) -> list[Record]:
 
 def export(session: Session) -> str:
     """A trust file of the approved commands that some memory still uses."""
+    from dimag.model import schema, variants
     from dimag.trust import trust_file
 
-    live = (memory for memory in session.index.all() if not memory.refuted)
+    # The file also serves CI on the branches that hold revisions.
+    versions = (
+        it for document in session.index.unsettled() for it in variants.every_version(document)
+    )
+    known = (*session.index.all(), *map(schema.to_memory, versions))
+    live = (it for it in known if not (it.refuted or it.forgotten))
     used = {(piece.type, piece.payload) for memory in live for piece in memory.evidence}
     return trust_file.write(
         approval

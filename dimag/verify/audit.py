@@ -55,7 +55,7 @@ class Audit(NamedTuple):
 
 
 def audit(session: Session) -> Audit:
-    applying = (it for it in session.index.all() if session.presence(it).applies)
+    applying = (it.memory for it in session.assess(session.index.all()) if it.applies)
     in_force = [session.in_force(it) for it in applying if not it.refuted]
     auditor = _Auditor(session, in_force)
     found = [(memory, list(auditor.weaknesses(memory))) for memory in in_force]
@@ -165,7 +165,7 @@ class _Auditor:
         repo, touched = self._session.repo, set()
         if repo.head:
             start = repo.resolve(f"{repo.head}~{_RECENT_COMMITS}")
-            for commit, path, _ in changes.file_edits_since(repo, start, repo.head):
+            for commit, path, _ in changes.file_edits_since(repo, [start], repo.head):
                 while path:
                     touched.add((commit, path))
                     path = path.rpartition("/")[0]

@@ -1,7 +1,8 @@
 """`dim check`: would this change make a memory stale?"""
 
 import posixpath
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from dimag.evidence import registry
 from dimag.git import changes
@@ -12,9 +13,13 @@ from dimag.model.evidence import Evidence, Outcome, Result
 from dimag.model.imported import Presence
 from dimag.model.memory import Kind, Memory, Staleness
 from dimag.model.paths import is_under
+from dimag.model.values import Oid
 from dimag.session import Assessed, Session
 from dimag.verify.comparison import Sides, effects_of
 from dimag.verify.scope import ScopeMatcher
+
+if TYPE_CHECKING:
+    from dimag.model.deeds import MemoryChange
 
 
 class Affected(NamedTuple):
@@ -37,6 +42,8 @@ class ChangeReport(NamedTuple):
     unchecked: list[Affected]
     reminders: list[Assessed]
     """The guardrails and failed approaches whose scope the change touches, nearest first."""
+    memories: Sequence["MemoryChange"] = ()
+    """With a base: what the branch does to the memories themselves."""
 
     @property
     def verdict(self) -> str:
@@ -59,7 +66,13 @@ def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bo
     paths = changes.changed_paths(before.commit, after)
     memories = [memory for memory in session.index.all() if not memory.refuted]
     memories = [memory for memory in memories if session.presence(memory).applies]
-    evidence = {memory.id: session.in_force(memory).evidence for memory in memories}
+    # What has not landed here cannot go stale here.
+    evidence = {
+        it.id: ()
+        if it.provenance.is_guest and session.elsewhere(it)
+        else session.in_force(it).evidence
+        for it in memories
+    }
     due = {
         piece.digest: piece
         for pieces in evidence.values()
@@ -85,6 +98,9 @@ def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bo
             )
         ]
 
+    def of_this_line(failing: list[Affected]) -> list[Affected]:
+        return [it for it in failing if not session.elsewhere(session.in_force(it.memory))]
+
     scope = ScopeMatcher(paths, after)
     warnings = (m for m in memories if paths and m.kind in (Kind.GUARDRAIL, Kind.FAILED_APPROACH))
     in_scope = [(close, m) for m in warnings if (close := scope.closeness(m)) is not None]
@@ -93,11 +109,18 @@ def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bo
     return ChangeReport(
         before.commit,
         paths,
-        affected(effects.broken),
-        affected(effects.old),
+        of_this_line(affected(effects.broken)),
+        of_this_line(affected(effects.old)),
         affected(effects.unchecked),
-        session.assess(reminders),
+        [item for item in session.assess(reminders) if item.applies],
+        _memory_changes(session, before.commit) if base is not None else (),
     )
+
+
+def _memory_changes(session: Session, fork: Oid | None) -> list["MemoryChange"]:
+    from dimag.verify.branch_changes import memory_changes
+
+    return memory_changes(session, fork) if fork else []
 
 
 def _is_untouched(piece: Evidence, paths: list[str], after: Snapshot, session: Session) -> bool:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from dimag.evidence import allowance, registry
+from dimag.evidence.at_snapshot import check_at
 from dimag.evidence.context import CheckContext
 from dimag.git.scratch import Scratch
 from dimag.git.snapshot import Snapshot
@@ -13,7 +14,6 @@ from dimag.model.errors import FormatError, UnreadableError
 from dimag.model.evidence import VERDICTS, Evidence, Outcome, Result
 from dimag.model.violations import MAX_VIOLATIONS
 from dimag.session import Session
-from dimag.verify.at_snapshot import check_at
 
 _ONLY_IN_A_COPY = Outcome(
     Result.UNKNOWN, "it fails in a clean copy even without this change, but last passed here"
@@ -44,9 +44,9 @@ def effects_of(
     """The last verdicts here, by digest, are for what cannot be checked without the change."""
     of_code = [piece for piece in pieces if not piece.traits.judges_change]
     with closing(Scratch(session.repo)) as scratch:
-        now = check_at(session, change.after, of_code, scratch)
+        now = check_at(session.context, change.after, of_code, scratch)
         failing = [piece for piece in of_code if now[piece.digest].result is Result.FAIL]
-        then = check_at(session, change.before, failing, scratch)
+        then = check_at(session.context, change.before, failing, scratch)
     effects, recorded = Effects({}, {}, {}), last_verdicts() if failing else {}
     for piece in pieces:
         key = piece.digest

@@ -4,12 +4,12 @@ import math
 import time
 from collections.abc import Sequence
 
-from dimag.model.evidence import Outcome, Result, Skip
+from dimag.model.evidence import Outcome, Progress, Result, Skip
 from dimag.model.memory import Memory
 from dimag.session import Session
 from dimag.verify.plan import Plan
 from dimag.verify.record import record
-from dimag.verify.report import Progress, Report
+from dimag.verify.report import Report
 
 _NOT_REACHED = Outcome.skipped(Skip.BUDGET, "not reached within the time budget")
 _OVERTAKEN = Outcome(Result.UNKNOWN, "HEAD moved during the run", skip=Skip.OVERTAKEN)
@@ -35,7 +35,7 @@ def verify(
     ran: dict[str, Outcome] = {}
     try:
         if plan.pending:
-            from dimag.verify.execute import execute
+            from dimag.evidence.execute import execute
 
             execute(
                 plan.pending,

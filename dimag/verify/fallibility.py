@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 
 from dimag.evidence import registry
+from dimag.evidence.at_snapshot import check_at
 from dimag.evidence.context import CheckContext
 from dimag.evidence.search import Query, Searcher
 from dimag.git.altered import AlteredSnapshot
@@ -17,7 +18,6 @@ from dimag.model.patterns import compile_pattern
 from dimag.session import Session
 from dimag.shell.parser import parse
 from dimag.trust.approval import Approval
-from dimag.verify.at_snapshot import check_at
 
 
 def forbids(piece: Evidence, context: CheckContext) -> bool:
@@ -72,7 +72,9 @@ def passing_on_nothing(pieces: Sequence[Evidence], session: Session) -> set[str]
         for kept, group in by_scripts.items():
             for content in (None, b""):
                 bare = {path: content for path in files if path not in kept}
-                got = check_at(session, AlteredSnapshot(session.work_tree, bare), group, scratch)
+                got = check_at(
+                    session.context, AlteredSnapshot(session.work_tree, bare), group, scratch
+                )
                 group[:] = [it for it in group if _went_well(got[it.digest])]
             passing |= {it.digest for it in group}
     return passing

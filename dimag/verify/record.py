@@ -7,7 +7,7 @@ from dimag.model import lifecycle
 from dimag.model.check_state import CheckState
 from dimag.model.evidence import Evidence, Outcome, Result, Skip
 from dimag.model.imported import Presence
-from dimag.model.memory import Memory
+from dimag.model.memory import Memory, Status
 from dimag.model.traits import Tier
 from dimag.model.values import short
 from dimag.session import Session
@@ -26,7 +26,7 @@ def record(
     states = session.states(memories)
     checked, changed, deep_runs = [], {}, []
     for memory in memories:
-        state = states[memory.id]
+        state = advanced = states[memory.id]
         before = after = lifecycle.last_reported(memory, state)
         presence = session.presence(memory)
         if memory.refuted:
@@ -35,11 +35,13 @@ def record(
             continue
         if presence.applies:
             advanced, after = lifecycle.advance(session.in_force(memory), state, outcomes, run)
-        else:
-            after = lifecycle.assess(memory, state, run.now, applies=False)
-            advanced = state._replace(reported=after)
+            if after.status is not Status.VERIFIED or memory.provenance.is_guest:
+                presence = session.presence_given(memory, advanced)
+        if not presence.applies:
+            after = lifecycle.assess(memory, advanced, run.now, applies=False)
+            advanced = advanced._replace(reported=after)
         if advanced != state:
-            changed[memory.id] = advanced
+            changed[memory.id] = memory, advanced
         if run.deep and any(piece.tier is Tier.DEEP for piece in memory.evidence):
             deep_runs.append((memory, advanced))
         results = [
@@ -57,7 +59,7 @@ def record(
             session.checks.save_deep(deep_runs)
         except OSError as error:
             session.warn(f"the deep results could not be saved: {error.strerror}")
-    session.checks.save(changed)
+    session.checks.save(changed.values())
     return Report(run.head, checked), [
         item for item in checked if run.deep or item.memory.id in changed
     ]

@@ -1,7 +1,7 @@
 """What a verification found."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dimag.model.check_state import Assessment
@@ -9,9 +9,6 @@ from dimag.model.evidence import Evidence, Outcome, Result, Skip
 from dimag.model.imported import Presence
 from dimag.model.memory import Memory, Status
 from dimag.model.values import Oid
-
-Progress = Callable[[int, int, Evidence], None]
-"""Hears, as each deep check starts, how many have started before it and how many there are."""
 
 
 class Checked(NamedTuple):
@@ -62,4 +59,8 @@ class Report(NamedTuple):
         summary = self.summary
         if summary.stale:
             return 2
-        return 3 if strict and (summary.unknown or summary.unapproved) else 0
+        if not (strict and (summary.unknown or summary.unapproved)):
+            return 0
+        own = [it for it in self.memories if not it.memory.provenance.is_guest]
+        summary = self._replace(memories=own).summary
+        return 3 if summary.unknown or summary.unapproved else 0

@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from dimag.evidence import registry
+from dimag.evidence.at_snapshot import check_at
 from dimag.evidence.context import CheckContext
 from dimag.git import changes
 from dimag.git.ancestry import present
@@ -19,7 +20,6 @@ from dimag.model.paths import ROOT, matcher
 from dimag.model.traits import Tier
 from dimag.model.values import Oid
 from dimag.session import Session
-from dimag.verify.at_snapshot import check_at
 from dimag.verify.bisection import bisect, last_pass
 from dimag.verify.engine import verify
 from dimag.verify.relevant_diff import anchor_commits, relevant_diff
@@ -74,7 +74,9 @@ def _explain(
 
     @cache
     def outcome_at(commit: Oid) -> Outcome:
-        return check_at(session, CommitSnapshot(repo, commit), [piece], scratch)[piece.digest]
+        return check_at(session.context, CommitSnapshot(repo, commit), [piece], scratch)[
+            piece.digest
+        ]
 
     def probe(commit: Oid) -> Result:
         return outcome_at(commit).result

@@ -130,7 +130,7 @@ def _last_with(path: str, context: CheckContext) -> Oid | None:
     if not repo.head or context.at(repo.head).tracks(top):
         return repo.head
     return next(
-        (repo.resolve(f"{it}^") for it in changes.last_changes(repo, repo.head, top, 1)), None
+        (repo.resolve(f"{it}^") for it in changes.last_changes(repo, repo.head, [top], 1)), None
     )
 
 

@@ -9,9 +9,8 @@ from collections.abc import Sequence
 
 from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
-from dimag.model.evidence import Evidence, Outcome
+from dimag.model.evidence import Evidence, Outcome, Progress
 from dimag.model.traits import Tier
-from dimag.verify.report import Progress
 
 
 def execute(

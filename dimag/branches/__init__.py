@@ -1,0 +1,1 @@
+"""Telling which memories, and which revisions of them, are about which line of history."""

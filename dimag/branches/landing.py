@@ -1,0 +1,222 @@
+"""Whether a line of history has the code that a revision belongs to.
+
+A merge brings the commit itself. After a rebase, a cherry-pick or a squash, the code is known by
+its trace, and by the evidence turning from the old claim to the new one.
+"""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from dimag.branches.probe import WORK_TREE, Probe
+from dimag.git import changes
+from dimag.git.trunk import Branches
+from dimag.model import schema, variants
+from dimag.model.document import EVIDENCE, Document
+from dimag.model.evidence import Evidence
+from dimag.model.paths import fixed_part, is_under
+from dimag.model.revision import Revision
+from dimag.model.values import Json, Oid, digest
+from dimag.store.check_store import CheckStore
+
+_NOTE = "searches for landings"
+_TIPS_KEPT, _SEARCHES_KEPT = 8, 5000
+
+
+class Subject(NamedTuple):
+    """A revision, with the memory's evidence before and after it."""
+
+    revision: Revision
+    old: Sequence[Evidence]
+    new: Sequence[Evidence]
+
+    @classmethod
+    def of(cls, document: Document, known: Sequence[Revision], revision: Revision) -> "Subject":
+        old, new = map(schema.to_memory, variants.around(document, known, revision))
+        return cls(
+            revision,
+            () if revision.is_new else old.evidence,
+            () if new.forgotten or new.refuted else new.evidence,
+        )
+
+    @property
+    def brings_evidence(self) -> bool:
+        return any(piece not in self.old for piece in self.new)
+
+    @property
+    def only_adds(self) -> bool:
+        sets = self.revision.sets
+        return all(value and name.startswith(EVIDENCE) for name, value in sets.items())
+
+
+class Landings:
+    def __init__(self, probe: Probe, branches: Branches, store: CheckStore) -> None:
+        self._probe = probe
+        self._branches = branches
+        self._store = store
+        self._repo = probe.repo
+        self._edits = cache(self._list_edits)
+        self._has_news = False
+
+    def save(self) -> None:
+        if self._has_news:
+            self._store.keep_note(_NOTE, dict(list(self._searches.items())[-_SEARCHES_KEPT:]))
+        self._has_news = False
+
+    def is_here(self, subject: Subject) -> bool:
+        """Whether it applies to the work tree."""
+        revision, probe, head = subject.revision, self._probe, self._repo.head
+        if head is None:
+            return not revision.is_held
+        if self.carrier(subject, head) or self.is_on_its_branch(revision, WORK_TREE):
+            return True
+        landing = None if revision.is_held else revision.landing
+        if probe.history(head).is_cut_off and not probe.merge_base(_start(revision), head):
+            return bool(landing) or self._seems_here(subject)
+        if landing and not probe.has(landing.commit):
+            # The trunk has moved on without this clone, or its history was rewritten.
+            is_due = self._branches.current == self._branches.trunk or probe.fails(
+                subject.old, head
+            )
+            return is_due and not probe.fails(subject.new, head)
+        return self._is_being_written(subject) or self.brings(subject, WORK_TREE)
+
+    def carrier(self, subject: Subject, tip: Oid) -> Oid | None:
+        """The commit that brings its code into the history of a tip."""
+        revision, history = subject.revision, self._probe.history(tip)
+        known = [site.commit for site in revision.sites]
+        known += [revision.landing.commit] if revision.landing else []
+        key = digest(revision.id, revision.sites, known)
+        search = self._searches.setdefault(key, {"found": [], "not in": []})
+        if tip in search["not in"]:
+            return None
+        commits = [Oid(it) for it in (*known, *search["found"]) if it]
+        history.expect(commits)
+        if found := next(filter(history.contains, commits), None):
+            return found
+        gaps = self._probe.gaps
+        found = self._search(subject, tip, search["not in"])
+        if found or self._probe.gaps == gaps:
+            noted = "found" if found else "not in"
+            search[noted] = [found or tip, *search[noted]][:_TIPS_KEPT]
+            self._has_news = True
+        return found
+
+    def is_on_its_branch(self, revision: Revision, at: Oid, name: str | None = None) -> bool:
+        """The name alone is not enough, since a later branch may have the same one."""
+        sites = [it for it in revision.sites if it.branch and not it.on_trunk]
+        name = self._branches.current if name is None and sites else name
+        if not (revision.is_held and any(it.branch == name for it in sites)):
+            return False
+        is_loose = all(not it.commit and (it.incidental or not it.trace) for it in revision.sites)
+        return is_loose or self.share(revision, at) > 0
+
+    def brings(self, subject: Subject, at: Oid) -> bool:
+        """Whether this commit, or what is uncommitted, completes the change."""
+        probe, (revision, old, new) = self._probe, subject
+        shares = (probe.share(site.trace, at) for site in revision.sites)
+        risen = [
+            share
+            for site, share in zip(revision.sites, shares, strict=True)
+            if share and share > probe.share(site.trace, probe.parent(at))
+        ]
+        if not risen or max(risen) == 1:
+            return bool(risen)
+        if max(risen) > 1 / 2:
+            # A part may have been picked without what the claim is about.
+            return not probe.fails(new, at) or probe.fails(old, at)
+        return probe.passes(new, at) and probe.fails(new, probe.parent(at))
+
+    def share(self, revision: Revision, at: Oid | None) -> float:
+        return max(self._probe.share(site.trace, at) for site in revision.sites)
+
+    def parting(self, commit: Oid, tip: Oid) -> Oid | None:
+        """Where a line of history left the trunk that has this commit."""
+        known = commit if self._probe.has(commit) else self._branches.trunk_tip
+        return self._probe.merge_base(known, tip)
+
+    def was_rewritten(self, commit: Oid, tip: Oid) -> bool:
+        """Whether the trunk has replaced a commit of its own, and this line has what came after."""
+        probe, trunk = self._probe, self._branches.trunk_tip
+        last_shared = probe.merge_base(commit, trunk) if probe.has(commit) else None
+        if last_shared in (None, commit, trunk):
+            return False
+        return last_shared == probe.merge_base(commit, tip) != probe.merge_base(trunk, tip)
+
+    def _is_being_written(self, subject: Subject) -> bool:
+        """Its writer has gone on editing the uncommitted code that it was written over."""
+        revision, head = subject.revision, self._repo.head
+        return (
+            revision.stamp.by == self._repo.author
+            and revision.site.head == head
+            and not any(site.commit for site in revision.sites)
+            and self.share(revision, WORK_TREE) > self.share(revision, head)
+        )
+
+    def _seems_here(self, subject: Subject) -> bool:
+        """With no history to look at."""
+        probe, (revision, old, new) = self._probe, subject
+        share = self.share(revision, WORK_TREE)
+        if share == 1:
+            return True
+        if revision.is_new:
+            return share > 1 / 2 and not probe.fails(new, WORK_TREE)
+        if not probe.fails(old, WORK_TREE):
+            return False
+        if subject.brings_evidence:
+            return probe.passes(new, WORK_TREE)
+        # Having less evidence, it would pass after any other break too.
+        is_traced = any(site.trace for site in revision.sites)
+        return (share > 1 / 2 or not is_traced) and not probe.fails(new, WORK_TREE)
+
+    def _search(self, subject: Subject, tip: Oid, searched: Sequence[Oid]) -> Oid | None:
+        probe, (revision, old, new) = self._probe, subject
+        landing = None if revision.is_held else revision.landing
+        if landing and self.was_rewritten(landing.commit, tip):
+            return probe.merge_base(self._branches.trunk_tip, tip)
+        traced = {path for site in revision.sites for path in site.trace}
+        places = tuple(sorted({*traced, *map(fixed_part, probe.reads([*old, *new]))}))
+        is_lost = any(not probe.lines(tip, path) for path in traced) and not revision.is_new
+        if searched and not is_lost:
+            changed = {edit.path for edit in self._edits(tip, tuple(searched), ())}
+            if not any(is_under(path, place) for path in changed for place in places):
+                return None
+        if not (start := _start(revision)):  # It was written in a clone that lacked the trunk.
+            return tip if probe.fails(old, tip) and probe.passes(new, tip) else None
+        if not (fork := self.parting(start, tip)):
+            return None
+        if landing and probe.fails(old, fork) and not probe.fails(new, fork):
+            return fork  # The code had changed before the memory followed.
+        edits = self._edits(tip, (fork, *searched), tuple(sorted(traced))) if traced else []
+        for commit in dict.fromkeys(edit.commit for edit in reversed(edits)):
+            if self.brings(subject, commit):
+                return commit
+        if not subject.brings_evidence or (tip == fork and not revision.site.on_trunk):
+            return None
+        if revision.site.on_trunk and subject.only_adds:
+            is_due = tip == self._branches.trunk_tip and revision.is_held
+            return tip if is_due and probe.passes(new, tip) else None
+        has_turned = (
+            (probe.fails(old, tip) or (revision.is_new and self.share(revision, tip) > 0))
+            and probe.passes(new, tip)
+            and probe.fails(new, fork)
+        )
+        return tip if has_turned else None
+
+    def _list_edits(
+        self, tip: Oid, known: tuple[Oid, ...], paths: tuple[str, ...]
+    ) -> list[changes.FileEdit]:
+        starts = list(filter(self._probe.has, known))
+        return list(changes.file_edits_since(self._repo, starts, tip, paths))
+
+    @cached_property
+    def _searches(self) -> dict[str, Json]:
+        """What was found for each revision, and the tips in whose history there is nothing."""
+        return self._store.note(_NOTE) or {}
+
+
+def _start(revision: Revision) -> Oid | None:
+    """The commit of the trunk that other lines of history are compared with."""
+    if revision.landing and not revision.is_held:
+        return revision.landing.commit
+    return next((site.base for site in revision.sites if site.base), None)

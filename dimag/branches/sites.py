@@ -1,0 +1,120 @@
+"""Describing the code that a memory is being written over."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+from dimag.branches.checkout import Checkout
+from dimag.branches.probe import WORK_TREE
+from dimag.git import changes
+from dimag.git.snapshot import CommitSnapshot
+from dimag.git.worktree import UnstagedSnapshot
+from dimag.model import traces
+from dimag.model.paths import ROOT, matcher
+from dimag.model.revision import Site
+from dimag.model.traces import Marks, Trace
+from dimag.model.values import Oid
+
+
+class Sites:
+    def __init__(self, checkout: Checkout) -> None:
+        self._repo = checkout.repo
+        self._branches = checkout.branches
+        self._probe = checkout.probe
+        self._between = cache(self._changed_between)
+        self._trace = cache(self._take_trace)
+
+    @cached_property
+    def base(self) -> Oid | None:
+        """The last commit that HEAD has of the trunk."""
+        return self._probe.merge_base(self._branches.trunk_tip, self._repo.head)
+
+    @cached_property
+    def is_on_trunk(self) -> bool:
+        current = self._branches.current
+        return current == self._branches.trunk if current else self.base == self._repo.head
+
+    @cached_property
+    def is_the_trunk_itself(self) -> bool:
+        """The work tree has the team's code, and nothing else."""
+        is_pushed = self.is_on_trunk and self.base == self._repo.head
+        return is_pushed and not (self._work_tree.edits or self._new_files)
+
+    def here(self, globs: Sequence[str]) -> Site:
+        """The work tree, for a memory that reads these paths."""
+        head, base, branches = self._repo.head, self.base, self._branches
+        start = base or head
+        # Files that git has not been told of count only where the memory names them.
+        edited = [*self._work_tree.edits, *_fitting(self._new_files, set(globs) - {ROOT})]
+        paths = [_fitting(it, globs) for it in (edited, self._between(start, head))]
+        is_incidental = not any(paths)
+        if is_incidental and not self.is_on_trunk:
+            others = self._between(start, head)
+            paths = [[] if others else edited, others]
+        uncommitted, committed = map(tuple, paths)
+        return Site(
+            branch=branches.current or (branches.trunk or "") * self.is_on_trunk,
+            on_trunk=self.is_on_trunk,
+            base=base,
+            head=head,
+            commit=None if uncommitted or head == base else head,
+            trace=self._trace(start, head, committed, uncommitted),
+            incidental=is_incidental,
+            pushed=branches.current in branches.pushed and not self.is_on_trunk,
+        )
+
+    def trace(self, start: Oid | None, end: Oid, globs: Sequence[str]) -> Trace:
+        """Of what some commits did to these paths."""
+        return self._trace(start, end, tuple(_fitting(self._between(start, end), globs)), ())
+
+    def _take_trace(
+        self,
+        start: Oid | None,
+        end: Oid | None,
+        committed: tuple[str, ...],
+        edited: tuple[str, ...],
+    ) -> Trace:
+        if edited:
+            before, latest = end, edited
+        elif (
+            end
+            and committed
+            and (last := changes.last_changes(self._repo, end, committed[:200], 1, start))
+        ):
+            before = self._probe.parent(last[0])
+            latest = tuple(it for it in self._between(before, last[0]) if it in committed)
+        else:
+            return {}
+
+        def marks(paths: Sequence[str], since: Oid | None) -> Marks:
+            lines = self._probe.lines
+            return {
+                path: traces.marks(
+                    lines(since, path), lines(WORK_TREE if path in edited else end, path)
+                )
+                for path in paths
+            }
+
+        latest = latest[: traces.FILES_PER_HALF]
+        whole = marks([*latest, *committed[: traces.FILES_PER_HALF]], start)
+        step = {path: set(found) for path, found in marks(latest, before).items()}
+        recent = {path: [it for it in whole[path] if it in step[path]] for path in step}
+        earlier = {
+            path: [it for it in whole[path] if it not in step.get(path, ())] for path in whole
+        }
+        return traces.sample(recent, earlier)
+
+    def _changed_between(self, start: Oid | None, end: Oid | None) -> list[str]:
+        return [] if start == end else changes.changed_paths(start, CommitSnapshot(self._repo, end))
+
+    @cached_property
+    def _work_tree(self) -> UnstagedSnapshot:
+        return UnstagedSnapshot(self._repo)
+
+    @property
+    def _new_files(self) -> list[str]:
+        return self._work_tree.new_files
+
+
+def _fitting(paths: Sequence[str], globs: Sequence[str] | set[str]) -> list[str]:
+    tests = list(map(matcher, globs))
+    return [path for path in paths if any(fits(path) for fits in tests)]
