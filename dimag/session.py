@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from dimag.model.document import Stamp
     from dimag.presence.rule_files import RuleFiles
     from dimag.store.document_store import DocumentStore
-    from dimag.store.signature import Signature
+    from dimag.store.signature import ChangeSignature
 
 _EVERYWHERE = Presence()
 
@@ -141,11 +141,11 @@ class Session:
         return DocumentStore(self.repo, PROPOSALS, lambda: self._signature)
 
     @cached_property
-    def _signature(self) -> "Signature":
+    def _signature(self) -> "ChangeSignature":
         """All that one session writes is one change."""
-        from dimag.store.signature import Signature
+        from dimag.store.signature import ChangeSignature
 
-        return Signature(os.urandom(6).hex(), self.now, self.checkout.branches.current)
+        return ChangeSignature(os.urandom(6).hex(), self.now, self.checkout.branches.current)
 
     @cached_property
     def checkout(self) -> "Checkout":
@@ -195,9 +195,9 @@ class Session:
         origin = memory.provenance
         if origin.is_native or any(map(self.context.ancestry.contains, origin.joined)):
             return ""
-        from dimag.branches.reach import Reach
+        from dimag.branches.belonging import Belonging
 
-        return Reach(self.checkout, self.context, self.result_log).elsewhere(memory)
+        return Belonging(self.checkout, self.context, self.result_log).elsewhere(memory)
 
     def in_force(self, memory: Memory) -> Memory:
         """The memory with only the evidence that is to be checked here, which may be none."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from dimag.model.evidence import Progress
     from dimag.model.history import SharedResult
     from dimag.model.memory import Memory
-    from dimag.model.values import Oid
     from dimag.recall.brief import Brief
     from dimag.recall.timeline import Event
     from dimag.review.queue import Item, Proposal
@@ -171,7 +170,7 @@ class Project:
             claim, kind, level, paths, symbols, add, remove, reanchor, counter, allow_existing
         )
         where = _where(branch, everywhere)
-        with self._open(checks=True) as session:
+        with self._open(checks=True, settles=False) as session:
             memory = _to_edit(session, memory_id, everywhere)
             return revise(session, memory, amendment, where, approve_commands=approve_commands)
 
@@ -190,7 +189,7 @@ class Project:
         from dimag.edit import editing
 
         where = _where(branch, everywhere)
-        with self._open(checks=True) as session:
+        with self._open(checks=True, settles=False) as session:
             find = session.index.find
             successor = None if superseded_by is None else find(superseded_by)
             return editing.refute(session, find(memory_id), reason, successor, where)
@@ -217,7 +216,7 @@ class Project:
         from dimag.edit import editing
 
         where = _where(branch, everywhere)
-        with self._open(checks=True) as session:
+        with self._open(checks=True, settles=False) as session:
             named = [_to_edit(session, it, everywhere) for it in _listed(ids)]
             named += [] if source is None else editing.imported_from(session, os.fspath(source))
             memories = list({it.id: it for it in named}.values())
@@ -443,7 +442,7 @@ class Project:
         """Would what is staged, or this branch since `base`, make a memory stale?"""
         from dimag.verify.check_change import check_change
 
-        with self._open(checks=True, trust_file=trust_file) as session:
+        with self._open(checks=True, trust_file=trust_file, settles=False) as session:
             return check_change(session, base, deep=deep, unstaged=unstaged)
 
     def why(self, memory_id: str) -> Explanation:
@@ -603,7 +602,7 @@ class Project:
         """Publish beside the user's own push, unless that is a dry run or goes elsewhere."""
         from dimag.sync.exchange import beside_a_push
 
-        with self._open() as session:
+        with self._open(settles=False) as session:  # The branches have not moved yet.
             return beside_a_push(session.repo, remote, self._warn)
 
     def follow_push(self, remote: str, lines: Sequence[str]) -> None:
@@ -614,8 +613,8 @@ class Project:
         with closing(Repository(self._folder)) as repo:
             is_shared = remote == Branches(repo).remote
         if is_shared and is_dry_run() is False:
-            with self._open(checks=True, pushing=pushed_branches(lines)):
-                pass
+            with self._open(checks=True, settles=False) as session:
+                session.settle(pushed_branches(lines))
 
     def to_purge(self, memory_id: str) -> Memory | None:
         """The memory that `purge` would erase. None if only a trace of it is left."""
@@ -691,8 +690,9 @@ class Project:
         *,
         checks: bool = False,
         trust_file: str | os.PathLike[str] | None = None,
-        pushing: Mapping[str, Oid] = {},
+        settles: bool = True,
     ) -> Iterator[Session]:
+        """A call that may be refused, or that records nothing, does not settle on opening."""
         with closing(Session(Repository(self._folder), self._warn, checks=checks)) as session:
             self._shared_folder = session.repo.shared_folder
             if trust_file is not None:
@@ -702,7 +702,8 @@ class Project:
             session.unmerged = absorb(session.repo, self._warn)
             for problem in session.unmerged:
                 self._warn(problem)
-            session.settle(pushing)
+            if settles:
+                session.settle()
             yield session
 
     def _path(self, path: str | os.PathLike[str]) -> Path:

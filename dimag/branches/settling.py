@@ -74,15 +74,17 @@ class _Settler:
             assert tip
             if commit := self._landings.carrier(Subject.of(document, known, revision), tip):
                 carriers |= dict.fromkeys(variants.with_forerunners(known, [revision.id]), commit)
-        distance = (
-            self._probe.history(tip).distances(carriers.values()) if len(carriers) > 1 else {}
-        )
         for revision in reversed(known):
             is_in_doubt = revision.is_held and revision.id not in carriers
             if is_in_doubt and self._was_pushed_from_here(revision):
                 document = variants.unlanded(document, revision)  # The push was refused.
         landing = [it for it in known if it.is_held and it.id in carriers]
-        landing.sort(key=lambda it: (-distance.get(carriers[it.id], 0), len(it.after)))
+        for rival in {
+            it.id: it for pair in variants.conflicts(known, carriers) for it in pair
+        }.values():
+            # Of two branches that have both landed, the one whose code won is shown.
+            if rival in landing and self._probe.passes(Subject.of(document, known, rival).new, tip):
+                landing.append(landing.pop(landing.index(rival)))
         for revision in landing:
             if not (pusher and revision.landing):
                 commit = carriers[revision.id]

@@ -16,7 +16,7 @@ from dimag.model.memory import Memory
 from dimag.model.revision import Revision, Site, revisions
 from dimag.model.traces import Trace
 from dimag.model.values import Json, MemoryId, Oid
-from dimag.session import Session
+from dimag.session import Assessed, Session
 from dimag.store.document_store import Lookup
 from dimag.store.refs import note_held
 
@@ -36,7 +36,7 @@ class Where(Enum):
         return cls.BRANCH if branch else cls.EVERYWHERE if everywhere else cls.AS_FITS
 
 
-class Placed(NamedTuple):
+class Placement(NamedTuple):
     changed: set[MemoryId]
     held: dict[MemoryId, str]
     """For each edit that was held, a line that says so."""
@@ -47,13 +47,14 @@ def write(
     subject: str,
     change: Callable[[Lookup], Iterable[Document]],
     where: Where = Where.AS_FITS,
-) -> Placed:
+) -> Placement:
     """`change` finds documents as this checkout sees them, and gives them back edited, or new."""
+    session.settle()
     placer = _Placer(session, where)
     session.memories.write(subject, lambda find: placer.placed(change, find))
     if placer.holds_any:
         note_held(session.repo, is_any=True)
-    return Placed(placer.changed, placer.held)
+    return Placement(placer.changed, placer.held)
 
 
 def add(
@@ -208,10 +209,20 @@ class _Placer:
         for listed in session.index.starting_with(memory.id):
             judged = session.in_force(listed)
             (known,) = session.assess([listed])
-            is_deep = any(not piece.runs_in(deep=False) for piece, _ in known.failures)
-            fails = is_deep or self._probe.fails(judged.evidence, WORK_TREE)
+            due = [it for it in judged.evidence if not self._is_known(it, known)]
+            fails = any(piece not in due for piece, _ in known.failures)
+            fails = fails or self._probe.fails(due, WORK_TREE)
             return fails and not session.elsewhere(judged)
         return False
+
+    def _is_known(self, piece: Evidence, known: Assessed) -> bool:
+        """No command is run on code that is as it was at its last run, or when it was written."""
+        if not (piece.is_command and piece.runs_in(deep=False)):
+            return piece.is_command
+        last, session = known.reading(piece), self._session
+        since = [last.commit] if last and last.verdict else known.memory.provenance.joined
+        is_dirty = session.work_tree.edits or (last and last.is_dirty)
+        return session.repo.head in since and not is_dirty
 
     def _waits(self, seen: _Seen, site: Site, old: Memory, new: Memory) -> bool:
         """On the trunk: whether it rests on code that the team does not have yet."""
@@ -295,10 +306,10 @@ class _Placer:
 
     def _announcement(self, site: Site) -> str:
         branches = self._session.checkout.branches
-        trunk = branches.trunk
-        if site.on_trunk and trunk in branches.pushed:
-            trunk = f"{branches.remote}/{trunk}"
-        return f"held for {site.name} until that lands on {trunk}; --everywhere would not wait"
+        until = f"lands on {branches.trunk}"
+        if site.on_trunk:
+            until = "is pushed" if branches.trunk in branches.pushed else "is committed"
+        return f"held for {site.name} until that {until}; --everywhere would not wait"
 
 
 def _checks(memory: Memory) -> list[Evidence]:

@@ -16,7 +16,7 @@ from dimag.model.values import Json, short
 from dimag.session import Session
 from dimag.store import journal, signature
 from dimag.store.document_store import Lookup
-from dimag.store.journal import Change, Logged
+from dimag.store.journal import Logged, TeamChange
 
 
 class Undone(NamedTuple):
@@ -58,7 +58,7 @@ def taken_back(document: Document, stamp: Stamp) -> Document:
     return bare.edit({"forgotten": True, UNDONE: True}, stamp)
 
 
-def _named(session: Session, typed: str, local: list[Change]) -> Change:
+def _named(session: Session, typed: str, local: list[TeamChange]) -> TeamChange:
     prefix = typed.strip().lower()
     known = (*local, *journal.history(session.repo, session.memories.tip))
     found = {it.id: it for it in known if prefix and it.id.startswith(prefix)}
@@ -68,7 +68,7 @@ def _named(session: Session, typed: str, local: list[Change]) -> Change:
     raise DimError(problem, "`dim log` shows the ids of changes, which are not those of memories.")
 
 
-def _last_own(session: Session, local: list[Change]) -> Change:
+def _last_own(session: Session, local: list[TeamChange]) -> TeamChange:
     """Each further call goes one further back."""
     repo, undone = session.repo, set[str]()
     shared = list(journal.history(repo, session.memories.tip))
@@ -84,13 +84,13 @@ def _last_own(session: Session, local: list[Change]) -> Change:
     raise DimError("you have no change to undo", "`dim log` lists everyone's; name one of those.")
 
 
-def _is_a_suggestion(session: Session, change: Change) -> bool:
+def _is_a_suggestion(session: Session, change: TeamChange) -> bool:
     """An agent proposes under its user's name."""
     made = journal.versions(session.repo, change)
     return bool(made) and all(not old and new.get("source") in ("mcp", "api") for old, new in made)
 
 
-def _undo_shared(session: Session, change: Change) -> list[Memory]:
+def _undo_shared(session: Session, change: TeamChange) -> list[Memory]:
     pairs, stamp, standing = journal.versions(session.repo, change), session.stamp(), {}
     for it in change.remains:
         if document := session.memories.get(it.after.id):
@@ -165,7 +165,7 @@ def _has_been_edited(then: Document, now: Document) -> bool:
     )
 
 
-def _undo_local(session: Session, change: Change) -> tuple[int, int]:
+def _undo_local(session: Session, change: TeamChange) -> tuple[int, int]:
     """How many items came back to the queue, and how many left it."""
     pairs, store = journal.versions(session.repo, change), session.proposals
     trailers = {signature.UNDOES: change.id}

@@ -14,6 +14,7 @@ from dimag.model.history import SharedResult
 from dimag.model.memory import Memory
 from dimag.model.revision import revisions
 from dimag.model.schema import to_evidence, to_memory
+from dimag.model.text import only_if
 from dimag.model.values import Json, MemoryId, parse_time, short
 from dimag.session import Session
 from dimag.store import document_store, signature
@@ -88,11 +89,10 @@ def _held(before: Document | None, after: Document, commit: str | None) -> Itera
     for revision in revisions(after):
         if not (revision.id in earlier or revision.landing or revision.is_new):
             by, at, _ = revision.stamp
+            held = only_if(not revision.site.on_trunk, f" (for {revision.site.name})")
             for name, value in sorted(revision.sets.items()):
                 what = _describe(name, revision.was.get(name), value)
-                yield Event(
-                    parse_time(at), commit, by, after.id, f"{what} (for {revision.site.name})"
-                )
+                yield Event(parse_time(at), commit, by, after.id, what + held)
 
 
 def _changes(before: Document, after: Document, commit: str | None) -> Iterator[Event]:

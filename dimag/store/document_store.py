@@ -14,7 +14,7 @@ from dimag.model.values import Json, MemoryId, Oid
 from dimag.store import purged, signature, yaml_text
 from dimag.store.layout import PURGED, SET_ASIDE, id_in, path_of
 from dimag.store.refs import StoreRef
-from dimag.store.signature import Signature
+from dimag.store.signature import ChangeSignature
 
 MAX_MEMORY_BYTES = 256 * 1024
 
@@ -63,7 +63,7 @@ def encode(document: Document) -> bytes:
 
 class DocumentStore(StoreRef):
     def __init__(
-        self, repo: Repository, name: str, sign: Callable[[], Signature] | None = None
+        self, repo: Repository, name: str, sign: Callable[[], ChangeSignature] | None = None
     ) -> None:
         """What is written without a signature is upkeep, and nobody's change."""
         super().__init__(repo, name)

@@ -12,19 +12,20 @@ from dimag.git.repository import Repository
 from dimag.git.trees import Entry
 from dimag.model import revision as facts
 from dimag.model import schema, variants
-from dimag.model.deeds import Deed, MemoryChange, listed, summed_up
+from dimag.model.deeds import Deed, MemoryChange, summed_up
 from dimag.model.document import FACTS, Document
 from dimag.model.errors import FormatError, UnreadableError
 from dimag.model.memory import Memory
 from dimag.model.revision import revisions
 from dimag.model.values import Json, Oid, digest, parse_time, short
 from dimag.store import document_store, purged, signature
+from dimag.store.layout import id_in
 from dimag.store.signature import trailer
 
 _STEP = 0.001
 
 
-class Change(NamedTuple):
+class TeamChange(NamedTuple):
     id: str
     at: float
     by: str
@@ -39,7 +40,7 @@ class Change(NamedTuple):
 
 
 class Logged(NamedTuple):
-    change: Change
+    change: TeamChange
     memories: Sequence[MemoryChange]
     undone_by: str = ""
 
@@ -50,10 +51,10 @@ class Logged(NamedTuple):
         return summed_up(it.deeds[0] for it in self.memories) or "changed no wording"
 
 
-def history(repo: Repository, tip: Oid | None, since: Oid | None = None) -> Iterator[Change]:
+def history(repo: Repository, tip: Oid | None, since: Oid | None = None) -> Iterator[TeamChange]:
     """Newest first, and the same in every clone. What was there at `since` is left out."""
     times: dict[Oid, float] = {}
-    found: dict[str, Change] = {}
+    found: dict[str, TeamChange] = {}
     roots: list[tuple[Oid | None, Commit]] = []
     commits = changes.with_parents(repo, tip, *filter(None, [since])) if tip else []
     for commit, parents in commits:
@@ -75,7 +76,7 @@ def history(repo: Repository, tip: Oid | None, since: Oid | None = None) -> Iter
                 found |= {it.id: it for it in _remains(repo, parents[0], commit.id)}
             continue
         change_id = change_id if change_id.isalnum() else commit.id[:12]
-        change = found.get(change_id) or Change(
+        change = found.get(change_id) or TeamChange(
             change_id,
             times[commit.id],
             commit.author,
@@ -92,7 +93,7 @@ def history(repo: Repository, tip: Oid | None, since: Oid | None = None) -> Iter
         )
 
 
-def versions(repo: Repository, change: Change) -> list[tuple[Document | None, Document]]:
+def versions(repo: Repository, change: TeamChange) -> list[tuple[Document | None, Document]]:
     """Each document that it touched, before and after."""
     found: dict[str, tuple[Document | None, Document]] = {}
     for parent, commit in change.steps:
@@ -101,12 +102,12 @@ def versions(repo: Repository, change: Change) -> list[tuple[Document | None, Do
     return list(found.values())
 
 
-def logged(repo: Repository, change: Change, undone_by: str = "") -> Logged:
+def logged(repo: Repository, change: TeamChange, undone_by: str = "") -> Logged:
     described = [*change.remains, *(_described(*pair) for pair in versions(repo, change))]
     return Logged(change, [it for it in described if it.deeds], undone_by)
 
 
-def undoings(known: Sequence[Change]) -> dict[str, str]:
+def undoings(known: Sequence[TeamChange]) -> dict[str, str]:
     """For each change that is undone, the one that undid it. Give them newest first."""
     found: dict[str, str] = {}
     for change in known:
@@ -115,27 +116,20 @@ def undoings(known: Sequence[Change]) -> dict[str, str]:
     return found
 
 
-def in_one_line(entries: Sequence[Logged]) -> str:
-    """Such as "Ada added 2 memories and forgot 1; Bob purged 3f2a9c1d"."""
-    by_person: dict[str, list[Logged]] = defaultdict(list)
-    for entry in reversed(entries):
-        by_person[entry.change.by.partition(" <")[0]].append(entry)
-    said = []
-    for name, own in by_person.items():
-        last: dict[str, Deed] = {}
-        for it in (it for entry in own for it in entry.memories):
-            last[it.after.id] = min(it.deeds[0], last.get(it.after.id, it.deeds[0]), key=_weight)
-        purges = listed([short(it.change.purged) for it in own if it.change.purged])
-        if parts := [it for it in (summed_up(last.values()), purges and f"purged {purges}") if it]:
-            said.append(f"{name} {', and '.join(parts)}")
-    return "; ".join(said)
+def deeds(repo: Repository, change: TeamChange) -> dict[str, Deed]:
+    """The weightiest for each memory. Those that are new are not even read."""
+    found: dict[str, Deed] = {it.after.id: it.deeds[0] for it in change.remains}
+    for parent, commit in change.steps:
+        for path, before, after in document_store.differences(repo.objects, parent, commit.id):
+            if not before and path.startswith("memories/"):
+                found[id_in(path)] = Deed.ADDED
+            elif new := _read(repo, path, after):
+                for deed in _described(_read(repo, path, before), new).deeds[:1]:
+                    found.setdefault(new.id, deed)
+    return found
 
 
-def _weight(deed: Deed) -> int:
-    return -1 if deed is Deed.FORGOT else list(Deed).index(deed)
-
-
-def _newest_first(found: list[Change]) -> list[Change]:
+def _newest_first(found: list[TeamChange]) -> list[TeamChange]:
     return sorted(found, key=lambda it: (it.at, it.id), reverse=True)
 
 
@@ -145,7 +139,7 @@ def _time(text: Json, default: float) -> float:
     return default
 
 
-def _purges(repo: Repository, root: Commit, since: Oid | None) -> Iterator[Change]:
+def _purges(repo: Repository, root: Commit, since: Oid | None) -> Iterator[TeamChange]:
     objects = repo.objects
     told = (line.split(" ", 2) for line in signature.trailers(root.body, signature.PURGED))
     known = {it[0]: (_time(it[1], root.at), it[2]) for it in told if len(it) == 3}
@@ -154,20 +148,21 @@ def _purges(repo: Repository, root: Commit, since: Oid | None) -> Iterator[Chang
         # Release 0.1 does not say. Its commit has the author of the latest purge at least.
         is_latest = root.subject == "Purge" and len(new - old - known.keys()) == 1
         at, by = known.get(memory_id, (root.at, root.author if is_latest else "someone"))
-        yield Change(digest("purge", memory_id, length=12), at, by, purged=memory_id)
+        yield TeamChange(digest("purge", memory_id, length=12), at, by, purged=memory_id)
 
 
 def _versions(
     repo: Repository, old: Oid | None, new: Oid
 ) -> Iterator[tuple[Document | None, Document]]:
-    def read(path: str, entry: Entry | None) -> Document | None:
-        with suppress(FormatError, UnreadableError):
-            return document_store.read(repo.objects, path, entry) if entry else None
-        return None
-
     for path, before, after in document_store.differences(repo.objects, old, new):
-        if document := read(path, after):
-            yield read(path, before), document
+        if document := _read(repo, path, after):
+            yield _read(repo, path, before), document
+
+
+def _read(repo: Repository, path: str, entry: Entry | None) -> Document | None:
+    with suppress(FormatError, UnreadableError):
+        return document_store.read(repo.objects, path, entry) if entry else None
+    return None
 
 
 def _memory(document: Document, chosen: set[str] | None = None) -> Memory:
@@ -196,7 +191,7 @@ def _described(before: Document | None, after: Document) -> MemoryChange:
     return plain
 
 
-def _remains(repo: Repository, old: Oid | None, new: Oid) -> list[Change]:
+def _remains(repo: Repository, old: Oid | None, new: Oid) -> list[TeamChange]:
     """Where a purge has dropped the commits, each field still says who edited it last."""
     grouped: dict[tuple[str, int], list[MemoryChange]] = defaultdict(list)
     for before, after in _versions(repo, old, new):
@@ -220,7 +215,7 @@ def _remains(repo: Repository, old: Oid | None, new: Oid) -> list[Change]:
         for (by, at), values in done.items():
             grouped[by, int(at)].append(MemoryChange(None, memory, [_deed(values)]))
     return [
-        Change(digest(by, at, length=12), at, by, remains=found)
+        TeamChange(digest(by, at, length=12), at, by, remains=found)
         for (by, at), found in grouped.items()
     ]
 

@@ -9,7 +9,7 @@ CHANGE, BRANCH, CHECKED_OUT = "Change", "Branch", "Checked-out"
 UNDOES, UPKEEP, DISMISSED, PURGED = "Undoes", "Upkeep", "Dismissed", "Purged"
 
 
-class Signature(NamedTuple):
+class ChangeSignature(NamedTuple):
     id: str
     at: float
     branch: str

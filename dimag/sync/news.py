@@ -1,13 +1,15 @@
 """What teammates' changes a clone has taken in, and has not yet told its user of."""
 
 import json
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
 from dimag import disk
 from dimag.git.repository import Repository
 from dimag.model.errors import DimError
-from dimag.model.values import Oid
+from dimag.model.text import only_if
+from dimag.model.values import Oid, short
 
 _FILE = "news.json"
 _MERGES_KEPT = 50
@@ -26,18 +28,29 @@ def is_waiting(shared_folder: Path) -> bool:
 
 
 def take(repo: Repository) -> str:
-    """In one line, once. Empty if there is nothing new."""
+    """Once, such as "Ada added 2 memories and forgot 1". Empty if there is nothing new."""
     if not (merges := _read(repo)):
         return ""
+    from dimag.model.deeds import Deed, listed, summed_up
     from dimag.store import journal
 
     drop(repo)
-    entries: dict[str, journal.Logged] = {}
-    for ours, theirs in reversed(merges):
+    done: dict[str, dict[str, Deed]] = defaultdict(dict)
+    purged: dict[str, list[str]] = defaultdict(list)
+    for ours, theirs in merges:
         with suppress(DimError):  # After a purge, git may have collected the old history.
-            found = journal.history(repo, theirs, ours)
-            entries |= {it.id: journal.logged(repo, it) for it in found}
-    return journal.in_one_line(list(entries.values()))
+            for change in reversed(list(journal.history(repo, theirs, ours))):
+                name = change.by.partition(" <")[0]
+                purged[name] += [short(change.purged)] if change.purged else []
+                for key, deed in journal.deeds(repo, change).items():
+                    # One that was added and then edited is still just new.
+                    if done[name].get(key) is not Deed.ADDED or deed is Deed.FORGOT:
+                        done[name][key] = deed
+    said = []
+    for name, ids in purged.items():
+        parts = [summed_up(done[name].values()), only_if(ids, f"purged {listed(ids)}")]
+        said += [f"{name} {', and '.join(filter(None, parts))}"] if any(parts) else []
+    return "; ".join(said)
 
 
 def drop(repo: Repository) -> None:

@@ -106,7 +106,7 @@ def test_a_partial_clone(team, tmp_path, spec):
     ann.remember("Before", "COMMIT_REF:HEAD:src", "COMMIT_REF:HEAD")
     ann.sh("git switch -qc private")
     ann.commit({"NEWS": "x"})
-    ann.remember("Unpushed commit", "COMMIT_REF:HEAD")
+    ann.remember("Unpushed commit", "COMMIT_REF:HEAD", options=["--everywhere"])
     ann.dim("sync")
     partial = Repo.clone(tmp_path / "hub.git", tmp_path / "partial", f"--filter={spec}")
     partial.dim("init")

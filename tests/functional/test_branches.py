@@ -1,6 +1,9 @@
 """Memories follow the code through branches."""
 
+import re
+
 import pytest
+import yaml
 from support.branches import (
     FIVE,
     LANDINGS,
@@ -16,7 +19,7 @@ from support.branches import (
     reword,
     seen,
 )
-from support.world import Repo
+from support.world import ROOT, Repo
 
 OK, STALE = "VERIFIED", "STALE"
 CACHE = "Answers are cached for a minute"
@@ -482,3 +485,25 @@ def test_looking_runs_no_command(ann, bob):
     ann.sh("git switch -q main")
     ann.commit(retries(4))
     ann.sh("rm -f ~/ran; dim list; dim status; dim log; dim review list; test ! -e ~/ran")
+
+
+def test_an_edit_runs_no_command_on_code_that_has_not_changed(repo):
+    memory = repo.remember("Claim", "STATIC_CHECK:touch ran")
+    repo.dim("update", memory, "-c", "Reworded")
+    repo.dim("forget", memory)
+    assert not (repo / "ran").exists()
+
+
+def test_the_recipe_for_pull_requests(ann, memory):
+    recipe = re.findall(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text())[2]
+    steps = yaml.safe_load(recipe)["jobs"]["review"]["steps"]
+    script = "; ".join(it["run"] for it in steps if it.get("run", "").startswith("dim "))
+    ann.sh("git switch -qc feature; dim trust export > .dimag-trust.yaml")
+    ann.commit(retries(5) | {"AGENTS.md": "Retries are in `src/retry.py`.\n"})
+    ann.sh("git push -qu origin feature")
+    job = f"export BASE=origin/main GITHUB_STEP_SUMMARY=../summary; {script}"
+    fresh(ann, "first", "-b feature").sh(job, code=2)
+    ann.dim("update", memory, "--remove-evidence", 1)
+    ann.sh("git push -q")
+    fresh(ann, "second", "-b feature").sh(job)
+    assert "**Weakened**" in (ann / "../summary").read_text()

@@ -68,7 +68,7 @@ def test_converted_line_ends_are_no_change(repo):
 
 
 def test_a_commit_counts_while_it_or_a_rebased_copy_is_in_history(topic):
-    topic.remember("Claim", "COMMIT_REF:HEAD~1")
+    topic.remember("Claim", "COMMIT_REF:HEAD~1", options=["--everywhere"])
     assert topic.result() == "PASS"
     topic.sh("git switch -q main")
     assert topic.result() == "FAIL"
@@ -79,7 +79,7 @@ def test_a_commit_counts_while_it_or_a_rebased_copy_is_in_history(topic):
 def test_an_empty_patch_matches_nothing(repo):
     repo.sh("git switch -qc topic")
     repo.commit(message="Empty")
-    repo.remember("Claim", "COMMIT_REF:HEAD")
+    repo.remember("Claim", "COMMIT_REF:HEAD", options=["--everywhere"])
     repo.sh("git switch -q main")
     repo.commit(message="Also empty")
     assert repo.result() == "FAIL"

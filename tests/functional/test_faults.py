@@ -138,7 +138,7 @@ project, name = dimag.Project(), sys.argv[1]
 for step in range(4):
     command = f"STATIC_CHECK:true {name} {step}"
     project.remember(f"{name} {step}", evidence=[command], approve_commands=True)
-    project.update(sys.argv[2], add_evidence=[f"TICKET_REF:{name} {step}"])
+    project.update(sys.argv[2], add_evidence=[f"TICKET_REF:{name} {step}"], everywhere=True)
     project.propose(f"Proposed {name} {step}")
     project.sync() if step == 2 else project.verify_for_hook()
 """

@@ -135,7 +135,7 @@ def test_sync_leaves_the_users_state_alone(team):
     ann.remember("From Ann")
     state = "cksum .git/HEAD .git/index .git/FETCH_HEAD README.md; git show-ref | grep -v dimag"
     before = ann.sh(state)
-    assert ann.dim("sync").out == "origin: received 1 memory, sent 1.\n"
+    assert ann.dim("sync").out == "origin: received 1 memory, sent 1.\nBob added 1 memory.\n"
     assert ann.sh(state) == before
     assert hub(ann).sh("git tag") == "theirs"
 

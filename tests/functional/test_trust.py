@@ -50,7 +50,10 @@ def test_the_hook_says_once_what_awaits_approval(team):
     ann, bob = team
     ann.remember("Claim", "STATIC_CHECK:touch ran", "TEST_RESULT:touch ran2")
     for expected in (
-        ["dim: 2 new commands await approval. Inspect with `dim verify --trust`."],
+        [
+            "dim: Ann added 1 memory.",
+            "dim: 2 new commands await approval. Inspect with `dim verify --trust`.",
+        ],
         [],
     ):
         ann.commit()

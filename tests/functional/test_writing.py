@@ -17,6 +17,8 @@ def test_a_memory_is_plain_yaml_in_a_ref(repo):
     stored = yaml.safe_load(repo.sh(f"git show refs/dimag/memories:{path}"))
     assert path == f"memories/{short_id[:2]}/{stored.pop('id')}.yaml"
     assert stored.pop("created").endswith("Z")
+    (joined,) = (key for key in stored if key.startswith("joined/"))
+    assert stored.pop(joined) == {"commit": repo.sh("git rev-parse HEAD")}
     assert stored == {
         "format": 1,
         "claim": "Cents",

@@ -15,7 +15,7 @@ from dimag.store.result_log import ResultLog
 _COMMITS_TRIED = 10
 
 
-class Reach:
+class Belonging:
     def __init__(self, checkout: Checkout, here: CheckContext, results: ResultLog) -> None:
         self._checkout = checkout
         self._ancestry = here.ancestry
