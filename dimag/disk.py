@@ -46,3 +46,10 @@ def replace(path: Path, content: bytes, mode: int | None = None) -> None:
         os.fsync(folder)
     finally:
         os.close(folder)
+
+
+def state_folder() -> Path:
+    """For what dim keeps outside any repository."""
+    state = Path(os.environ.get("XDG_STATE_HOME", ""))
+    # A relative value would lead into the checkout, where a branch could write the ledger.
+    return (state if state.is_absolute() else Path.home() / ".local/state") / "dimag"

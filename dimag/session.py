@@ -2,7 +2,10 @@
 
 import os
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from dimag.sync.absorb import absorb
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -97,16 +100,31 @@ class Assessed(NamedTuple):
         return self.track.readings.get(piece.digest)
 
 
+class Caller(NamedTuple):
+    """Whom a session works for, where that is not someone at a shell."""
+
+    has_the_environment: bool = True
+    """False if variables may have been filtered out, so that a command's failure proves little."""
+    has_left: Callable[[], bool] = bool
+    """Once this is true, running commands are ended, and no more are started."""
+
+
+_THE_USER = Caller()
+
+
 class Session:
     """It keeps what it has read, so make one for each operation, and close it."""
 
-    def __init__(self, repo: Repository, warn: Warn, *, checks: bool = False) -> None:
+    def __init__(
+        self, repo: Repository, warn: Warn, *, checks: bool = False, caller: Caller = _THE_USER
+    ) -> None:
         """If it `checks`, approved cheap commands may also run to tell what applies here."""
+        self.caller = caller
         self.repo = repo
         self.warn = warn
         self.now = time.time()
         self.opened_ns = time.time_ns()
-        self._may_run = checks
+        self._may_run = checks and caller.has_the_environment
         self.index = MemoryIndex(repo, warn, lambda memories: self.checkout.view(memories))
         self.result_log = ResultLog(repo, warn)
         self.checks = CheckStore(repo, warn)
@@ -126,7 +144,7 @@ class Session:
         self.repo.close()
 
     def gate(self) -> Gate:
-        return Gate(self.ledger, self.warn, self.trusted_for_now)
+        return Gate(self.ledger, self.warn, self.trusted_for_now, self.caller.has_left)
 
     @cached_property
     def memories(self) -> "DocumentStore":
@@ -267,3 +285,24 @@ class Session:
                 )
             )
         return assessed
+
+
+@contextmanager
+def opened(
+    folder: Path | None,
+    warn: Warn,
+    *,
+    checks: bool = False,
+    settles: bool = True,
+    trusted: Sequence[Approval] = (),
+    caller: Caller = _THE_USER,
+) -> Iterator[Session]:
+    """With what git has fetched merged. A call that may be refused does not settle on opening."""
+    with closing(Session(Repository(folder), warn, checks=checks, caller=caller)) as session:
+        session.trusted_for_now = trusted
+        session.unmerged = absorb(session.repo, warn)
+        for problem in session.unmerged:
+            warn(problem)
+        if settles:
+            session.settle()
+        yield session

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from dimag.session import Assessed
     from dimag.store.journal import Logged
     from dimag.trust.ledger import Record
+    from dimag.review.suggestions import Proposed
+    from dimag.verify.dry_run import DryRun
     from dimag.verify.audit import Audit
     from dimag.verify.check_change import Affected, ChangeReport
     from dimag.verify.report import Checked, Report
@@ -200,6 +202,8 @@ def of_audit(audit: Audit) -> Object:
         {
             "id": memory.id,
             "claim": memory.claim,
+            "place": audit.places.get(memory.id) or None,
+            "proposed": memory.id in audit.proposed,
             "weaknesses": [
                 it._asdict() | {"evidence": it.evidence and of_evidence(it.evidence)}
                 for it in weaknesses
@@ -208,24 +212,53 @@ def of_audit(audit: Audit) -> Object:
         for memory, weaknesses in audit.weak
     ]
     summary = {"total": len(weak) + audit.sound, "weak": len(weak), "sound": audit.sound}
-    return versioned(summary=summary, memories=weak)
+    return versioned(summary=summary, memories=weak, lines=[it._asdict() for it in audit.lines])
+
+
+def of_proposed(proposed: Proposed) -> Object:
+    return versioned(
+        id=proposed.memory.id,
+        is_new=proposed.is_new,
+        notes=proposed.notes,
+        evidence=[of_outcome(*pair) for pair in proposed.outcomes],
+        duplicates=[it.id for it in proposed.duplicates],
+        contradictions=[it.id for it in proposed.contradictions],
+        updates=proposed.updates and proposed.updates.id,
+        removes=[of_evidence(it) for it in proposed.removes],
+    )
+
+
+def of_dry_run(found: DryRun) -> Object:
+    pieces = [
+        of_outcome(it.evidence, it.outcome)
+        | {
+            "can_fail": it.can_fail,
+            "why": it.why,
+            "commits": it.commits,
+            "alarms": [{"commit": _of_commit(one.commit), "detail": one.detail} for one in it.alarms],
+            "held_since": _of_commit(it.held_since),
+        }
+        for it in found.pieces
+    ]
+    return versioned(sound=found.is_sound, evidence=pieces, missed=found.missed)
+
+
+def _of_commit(commit: Commit | None) -> Object | None:
+    return commit and {
+        "id": commit.id,
+        "author": commit.author,
+        "at": format_time(commit.at),
+        "subject": commit.subject,
+    }
 
 
 def of_explanation(explanation: Explanation) -> Object:
-    def of_commit(commit: Commit | None) -> Object | None:
-        return commit and {
-            "id": commit.id,
-            "author": commit.author,
-            "at": format_time(commit.at),
-            "subject": commit.subject,
-        }
-
     failures = [
         of_outcome(failure.evidence, failure.outcome)
         | {
             "cause": failure.cause,
-            "commit": of_commit(failure.commit),
-            "merge": of_commit(failure.merge),
+            "commit": _of_commit(failure.commit),
+            "merge": _of_commit(failure.merge),
             "untestable": failure.untestable,
             "untracked": failure.untracked,
             "diff": failure.diff,
@@ -260,6 +293,10 @@ def of_item(item: Item) -> Object:
         edit = {"field": item.field, "shown": item.shown, "offered": item.edit.value}
         return found | {"type": "conflict", "memory": item.memory.id, **edit}
     found["evidence"] = [of_outcome(*pair) for pair in item.outcomes] or found["evidence"]
+    if item.updates:
+        removes = [of_evidence(it) for it in item.removes]
+        was = item.subject.claim
+        return found | {"type": "update", "memory": item.updates, "was": was, "removes": removes}
     if item.checks:
         return found | {"type": "check", "memory": item.checks}
     return found | {"type": "refutation" if item.refutes else "proposal", "memory": item.refutes}

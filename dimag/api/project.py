@@ -1,6 +1,7 @@
 """`Project`, the one door to the library. Its calls import their use cases as they need them."""
 
 from __future__ import annotations
+from dimag.model.errors import DimError
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from dimag.git.repository import Repository
 from dimag.model.memory import Kind
-from dimag.session import Session
+from dimag.session import Caller, Session, opened
 from dimag.sync.absorb import absorb
 from dimag.trust.ledger import Answer, Record
 
@@ -39,6 +40,8 @@ if TYPE_CHECKING:
     from dimag.session import Assessed
     from dimag.store.journal import Logged
     from dimag.sync.exchange import Exchange, Purged
+    from dimag.trust.approval import Approval
+    from dimag.verify.dry_run import DryRun
     from dimag.verify.approvals import Request
     from dimag.verify.audit import Audit
     from dimag.verify.check_change import ChangeReport
@@ -61,7 +64,9 @@ class Project:
         folder: str | os.PathLike[str] | None = None,
         *,
         warn: Callable[[str], None] | None = None,
+        caller: Caller | None = None,
     ) -> None:
+        self._caller = caller or Caller()
         self._folder = None if folder is None else Path(folder).absolute()
         self._report = warn or _log
         self._warned: set[str] = set()
@@ -94,6 +99,7 @@ class Project:
         Here and elsewhere, text that looks like a credential is refused without `force`.
         """
         from dimag.edit import editing
+        from dimag.edit.advice import remarks_on
         from dimag.edit.draft import Draft
 
         paths, symbols, evidence = _listed(paths), _listed(symbols), _listed(evidence)
@@ -103,7 +109,7 @@ class Project:
                 claim, kind, level, symbols=symbols, pinned=pinned, counters=_listed(counter)
             )
             draft = draft.citing(paths, evidence, session.context)
-            return editing.remember(
+            written = editing.remember(
                 session,
                 draft,
                 source=source,
@@ -111,10 +117,14 @@ class Project:
                 allow_existing=allow_existing,
                 where=_where(False, everywhere),
             )
+            from dimag.recall.similar import similar
+
+            alike = remarks_on(*similar(session, written.memory))
+            return written._replace(notes=[*written.notes, *alike])
 
     def propose(
         self,
-        claim: str,
+        claim: str = "",
         *,
         kind: str | None = None,
         level: str | None = None,
@@ -124,16 +134,35 @@ class Project:
         refutes: str | None = None,
         source: str = "api",
         counter: Sequence[str] = (),
+        updates: str | None = None,
+        remove_evidence: Sequence[int] | None = None,
     ) -> Proposed:
-        """Queue a memory for review, or with `refutes` the reason why that one is false."""
-        from dimag.edit.draft import Draft
-        from dimag.review.suggestions import suggest
+        """Queue a memory for review, or with `refutes` the reason why that one is false.
 
+        `updates` is a memory's id, or the `FILE:LINE` of a rule, to which this is a change. New
+        evidence then takes the place of what fails, unless `remove_evidence` numbers the pieces.
+        """
+        from dimag.edit.draft import Draft
+        from dimag.review.suggestions import suggest, suggest_update
+
+        if updates and refutes:
+            raise DimError("a proposal either updates a memory or refutes it", "Give one of the two.")
         with self._open() as session:
             draft = Draft(claim, kind, level, symbols=_listed(symbols), counters=_listed(counter))
             draft = draft.citing(_listed(paths), _listed(evidence), session.context)
-            target = None if refutes is None else session.index.find(refutes)
-            return suggest(session, draft, source, target)
+            if updates:
+                from dimag.importers.worklist import target_named
+
+                target, along = target_named(session, updates)
+                remove = None if remove_evidence is None else _listed(remove_evidence)
+                return suggest_update(session, draft, source, target, remove, along)
+            if refutes is not None:
+                return suggest(session, draft, source, session.index.find(refutes))
+            from dimag.recall.similar import similar
+
+            proposed = suggest(session, draft, source, None)
+            duplicates, contradictions = similar(session, proposed.memory)
+            return proposed._replace(duplicates=duplicates, contradictions=contradictions)
 
     def update(
         self,
@@ -452,12 +481,33 @@ class Project:
         with self._open(checks=True) as session:
             return why(session, session.index.find(memory_id))
 
-    def audit(self) -> Audit:
-        """Find the memories whose evidence is weak. Approved commands run, in a copy."""
+    def audit(self, paths: Sequence[str | os.PathLike[str]] = ()) -> Audit:
+        """Find the memories whose evidence is weak, and the instruction lines that have none.
+
+        `paths` keeps to those Markdown files. Approved commands run, in a copy.
+        """
+        from dimag.importers.worklist import with_lines
         from dimag.verify.audit import audit
 
         with self._open() as session:
-            return audit(session)
+            sources = self._markdown(session, paths)
+            return with_lines(session, audit(session), sources, only=bool(paths))
+
+    def try_evidence(
+        self, evidence: Sequence[str], *, counter: Sequence[str] = (), commits: int = 20
+    ) -> DryRun:
+        """Does it pass, can it fail, and would it have raised alarms in the last `commits`?
+
+        Nothing is stored, and only approved commands run.
+        """
+        from dimag.edit.draft import Draft
+        from dimag.verify.dry_run import dry_run
+
+        if not _listed(evidence):
+            raise DimError("there is no evidence to try", "Give it as TYPE:payload.")
+        with self._open(settles=False) as session:
+            draft = Draft("", counters=_listed(counter)).citing((), _listed(evidence), session.context)
+            return dry_run(session, draft.evidence, draft.counters, commits)
 
     def drift(self, memory_id: str) -> str:
         """A diff of what has changed under a stale memory's failed evidence. Nothing is run."""
@@ -651,17 +701,23 @@ class Project:
         with self._open(checks=refresh) as session:
             return overview(session, refresh=refresh)
 
-    def setup(self, client: str, *, dry_run: bool = False) -> Connection:
-        """Add dim's MCP server to a client's project configuration, and keep the rest of it.
+    def setup(self, client: str, *, dry_run: bool = False, remove: bool = False) -> Connection:
+        """Add dim's server, hooks and skill to a client's project files, or `remove` them.
 
-        `client` is claude-code (which also gets hooks), cursor, codex, vscode or gemini.
-        If any of its files cannot be understood, none is written.
+        `client` is claude-code, cursor, codex, vscode, gemini or opencode. The rest of each file
+        is kept, and if any cannot be understood, none is written.
         """
+        return self.setup_all([client], dry_run=dry_run, remove=remove)[0]
+
+    def setup_all(
+        self, clients: Sequence[str] = (), *, dry_run: bool = False, remove: bool = False
+    ) -> list[Connection]:
+        """The same for several clients, or else for those that the repository shows signs of."""
         from dimag.install.clients.connect import connect
 
         # Opening the checkout would merge fetched memories, and a dry run writes nothing.
         with closing(Repository(self._folder)) as repo:
-            return connect(repo.root, client, dry_run=dry_run)
+            return connect(repo.root, _listed(clients), dry_run=dry_run, remove=remove)
 
     def _mark(self, memory_id: str, verb: str, where: Where, **values: bool | None) -> Written:
         from dimag.edit import editing
@@ -692,18 +748,14 @@ class Project:
         trust_file: str | os.PathLike[str] | None = None,
         settles: bool = True,
     ) -> Iterator[Session]:
-        """A call that may be refused, or that records nothing, does not settle on opening."""
-        with closing(Session(Repository(self._folder), self._warn, checks=checks)) as session:
-            self._shared_folder = session.repo.shared_folder
-            if trust_file is not None:
-                from dimag.trust.trust_file import read
+        trusted: Sequence[Approval] = ()
+        if trust_file is not None:
+            from dimag.trust.trust_file import read
 
-                session.trusted_for_now = read(self._path(trust_file))
-            session.unmerged = absorb(session.repo, self._warn)
-            for problem in session.unmerged:
-                self._warn(problem)
-            if settles:
-                session.settle()
+            trusted = read(self._path(trust_file))
+        how = {"checks": checks, "settles": settles}
+        with opened(self._folder, self._warn, trusted=trusted, caller=self._caller, **how) as session:
+            self._shared_folder = session.repo.shared_folder
             yield session
 
     def _path(self, path: str | os.PathLike[str]) -> Path:

@@ -11,6 +11,7 @@ from dimag.model.memory import tally
 from dimag.model.text import count, memories
 
 _GOOD_NEWS_SHOWN = 5
+_CLIENTS = ("claude-code", "codex", "gemini", "cursor", "vscode")
 
 
 @click.command(hidden=True, context_settings={"ignore_unknown_options": True})
@@ -29,10 +30,10 @@ def hook(event: str, arguments: tuple[str, ...]) -> int:
         from dimag.install.hooks import PROBE_ANSWER
 
         say(PROBE_ANSWER)
-    elif event == "claude-code":
-        from dimag.cli.claude_code import respond
+    elif event in _CLIENTS:
+        from dimag.cli.agent_hook import answer
 
-        respond()
+        answer(event)
     elif event == "pre-push":
         _publish(arguments[0] if arguments else "")
     elif event == "pushing":

@@ -52,6 +52,8 @@ SECTIONS = {
     },
     "Agents": {
         "brief": ("brief", "Sum up what to know before touching some files."),
+        "try": ("propose", "Try evidence without storing it."),
+        "propose": ("propose", "Suggest a memory or an update, for a person to review."),
         "generate-context": ("context", "Keep a block of current memories in AGENTS.md."),
         "mcp": ("mcp", "Serve the memories to a coding agent over MCP."),
         "setup": ("setup", "Connect a coding agent to this repository's memories."),

@@ -1,10 +1,13 @@
 """`dim mcp`."""
 
+import os
+import signal
 from importlib.util import find_spec
+from pathlib import Path
 
 import click
 
-from dimag.api import DimError, Project
+from dimag.api import DimError
 from dimag.cli import terminal
 
 
@@ -12,7 +15,8 @@ from dimag.cli import terminal
 @click.option(
     "--repo", type=click.Path(exists=True, file_okay=False), help="Default: the current folder."
 )
-def mcp(repo: str | None) -> None:
+@click.option("--text-only", is_flag=True, help="Answer without JSON, within the token budget.")
+def mcp(repo: str | None, text_only: bool) -> None:
     """Serve the memories to a coding agent over MCP.
 
     It speaks on stdin and stdout, and is started by the agent; `dim setup` arranges that.
@@ -26,7 +30,19 @@ def mcp(repo: str | None) -> None:
             "the MCP SDK, version 2, is not installed",
             "Run `pip install '.[mcp]'` in your clone of dimag.",
         )
+    from dimag.mcp.calls import Calls
     from dimag.mcp.server import build
 
     # stdout belongs to the protocol, so warnings go to stderr without touching it.
-    build(lambda: Project(repo, warn=terminal.log)).run()
+    calls = Calls(Path(repo or ""), terminal.log, text_only=text_only)
+
+    def leave(number: int, _: object) -> None:
+        calls.end_all()
+        os._exit(128 + number)  # The thread that reads stdin would keep the process alive.
+
+    for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+        signal.signal(number, leave)
+    try:
+        build(calls).run()
+    finally:
+        calls.end_all()

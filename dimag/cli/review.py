@@ -5,7 +5,7 @@ from itertools import groupby
 import click
 
 from dimag.api import json
-from dimag.cli import review_walk, terminal
+from dimag.cli import review_walk, terminal, views
 from dimag.cli.options import force_option, json_option, project
 from dimag.cli.terminal import say
 from dimag.model.text import count, only_if
@@ -120,6 +120,8 @@ def _confirm(items: list[Item], *, approved: bool) -> None:
             verb = f"{'Took' if approved else 'Kept'} the revision from {source} for"
         elif isinstance(item, Rival):
             verb = f"Took the other {item.field} of" if approved else f"Kept the {item.field} of"
+        elif item.updates:
+            verb, named = "Updated" if approved else "Rejected the update of", item.updates
         elif item.checks:
             verb, named = (
                 "Added the check to" if approved else "Rejected the check for",
@@ -130,6 +132,10 @@ def _confirm(items: list[Item], *, approved: bool) -> None:
                 item.refutes, " the refutation"
             )
         say(f"{verb} {short(named)}: {item.memory.claim}")
+        if approved and isinstance(item, Proposal) and item.updates:
+            for sign, pieces in (("-", item.removes), ("+", item.memory.evidence)):
+                for piece in pieces:
+                    say(f"    {sign} ", *views.evidence_parts(piece))
     if not items:
         say("No such proposal is waiting.")
     if approved and any(

@@ -16,7 +16,7 @@ from dimag.model.deeds import MemoryChange
 from dimag.model.schema import to_memory
 from dimag.model.text import count, only_if
 from dimag.model.values import Json, short
-from dimag.review.queue import FollowUp, Item, Leftover, Proposal, Retired, Rival, file_of
+from dimag.review.queue import FollowUp, Item, Leftover, Proposal, Retired, Rival, file_of, subject_of
 
 # For each key, its label and what it does. An action tells whether the item is settled.
 _Actions = dict[str, tuple[str, Callable[[], object]]]
@@ -25,7 +25,7 @@ _Actions = dict[str, tuple[str, Callable[[], object]]]
 def group_of(item: Item) -> tuple[str, bool]:
     """The file whose rules it is listed with, and whether among those that have left it."""
     is_rule = isinstance(item, Retired) or (isinstance(item, Proposal) and not item.checks)
-    return file_of(item.memory) if is_rule else "", isinstance(item, Retired)
+    return file_of(subject_of(item)) if is_rule else "", isinstance(item, Retired)
 
 
 def introduce(group: tuple[str, bool], items: list[Item]) -> None:
@@ -34,7 +34,7 @@ def introduce(group: tuple[str, bool], items: list[Item]) -> None:
         what = "no longer in it" if have_left else "proposed"
         which = f"{only_if(have_left, 'left ')}--source {shlex.quote(file)}"
         say(
-            (f"{file}: {count(len(items), 'rule')} {what}.", "bold"),
+            (f"{file}: {count(len({subject_of(it).id for it in items}), 'rule')} {what}.", "bold"),
             f" `dim review approve {which}`, or `reject`, answers all.",
         )
 
@@ -82,7 +82,14 @@ def describe(item: Item) -> None:
         say(f"    Proposes, for that reason, to refute {short(item.refutes)}: {item.refuted_claim}")
     else:
         scope = ", ".join((*memory.paths, *memory.symbols))
-        say(("    " + views.kind_of(memory) + (f", about {scope}" if scope else ""), "dim"))
+        if item.target:
+            was = only_if(item.target.claim != memory.claim, f", which says: {item.target.claim}")
+            say(f"    Updates {item.target.short_id}{was}")
+        if scope or "kind" in item.changes or not item.target:
+            kind = views.kind_of(memory if "kind" in item.changes else item.subject)
+            say((f"    {kind}{only_if(scope, f', about {scope}')}", "dim"))
+        for piece in item.removes:
+            say(("    removes ", "red"), *views.evidence_parts(piece))
         for piece, outcome in item.outcomes:
             result = (f"{outcome.result:7} ", views.COLOURS[outcome.result])
             reason = only_if(outcome.result is not Result.PASS, f"  {outcome.detail}")
@@ -142,7 +149,7 @@ def walk(project: Project) -> None:
 
 def _has_lost_its_rule(item: Item, project: Project) -> bool:
     """A check goes when its rule is rejected, as it may have been earlier in this walk."""
-    is_check = isinstance(item, Proposal) and item.checks
+    is_check = isinstance(item, Proposal) and (item.checks or item.updates)
     return bool(is_check) and item.id not in {it.id for it in project.review_queue()}
 
 

@@ -16,19 +16,19 @@ from dimag.model.errors import DimError
 from dimag.model.text import only_if
 from dimag.model.traits import TRAITS, form
 
-_path = click.option(
+path_option = click.option(
     "-p", "--path", "paths", multiple=True, type=click.Path(), help="A path or glob it is about."
 )
 _symbol = click.option(
     "-s", "--symbol", "symbols", multiple=True, metavar="NAME", help="A symbol it is about."
 )
-_evidence = click.option(
+evidence_option = click.option(
     "-e", "--evidence", multiple=True, metavar="TYPE:PAYLOAD", help="Evidence to add."
 )
-_level = click.option(
+level_option = click.option(
     "-g", "--level", metavar="LEVEL", help="For a guardrail: never, ask-first or always."
 )
-_counter = click.option(
+counter_option = click.option(
     "--counter",
     multiple=True,
     metavar="'FILE :: TEXT'",
@@ -41,19 +41,19 @@ _allow_existing = click.option(
 _branch = click.option("--branch", is_flag=True, help="Hold it for this branch, until that lands.")
 _everywhere = click.option("--everywhere", is_flag=True, help="For all branches, right now.")
 _SHOWN = 20
-_TYPES = "\b\nEvidence:\n" + "\n".join(
+TYPES = "\b\nEvidence:\n" + "\n".join(
     f"  {form(name):33}{traits.meaning}" for name, traits in TRAITS.items()
 )
 
 
-@click.command(epilog=_TYPES)
+@click.command(epilog=TYPES)
 @click.argument("claim")
 @kind_option
-@_path
+@path_option
 @_symbol
-@_evidence
-@_level
-@_counter
+@evidence_option
+@level_option
+@counter_option
 @_allow_existing
 @click.option("--pin", is_flag=True, help="Keep its confidence from decaying.")
 @_everywhere
@@ -111,16 +111,16 @@ def remember(
 @click.command()
 @id_argument
 @click.option("-c", "--claim", help="The new wording.")
-@_evidence
+@evidence_option
 @click.option(
     "--remove-evidence", multiple=True, type=int, metavar="N", help="As `dim show` numbers it."
 )
 @click.option("--reanchor", is_flag=True, help="Accept the anchored code as it is now.")
-@_counter
+@counter_option
 @_allow_existing
 @kind_option
-@_level
-@_path
+@level_option
+@path_option
 @_symbol
 @_branch
 @_everywhere

@@ -1,5 +1,6 @@
-"""What is worth telling someone about the evidence that they have just written."""
+"""What is worth telling someone about what they have just written."""
 
+from dimag.model.memory import Memory
 import shlex
 from collections.abc import Iterator, Sequence
 
@@ -16,6 +17,13 @@ from dimag.shell.scripts import uncovered_warning
 
 def on_evidence(pieces: Sequence[Evidence], session: Session) -> list[str]:
     return list(dict.fromkeys(note for piece in pieces for note in _notes(piece, session)))
+
+
+def remarks_on(duplicates: Sequence[Memory], contradictions: Sequence[Memory]) -> list[str]:
+    return [
+        *(f"{it.short_id} says much the same: {it.claim}" for it in duplicates),
+        *(f"{it.short_id} may contradict it: {it.claim}" for it in contradictions),
+    ]
 
 
 def _notes(piece: Evidence, session: Session) -> Iterator[str]:

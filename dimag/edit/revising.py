@@ -39,14 +39,7 @@ def revise(
     if amendment.paths is not None:
         amendment = amendment._replace(paths=scope_paths(amendment.paths, session.context))
     added = [registry.prepare(text, session.context) for text in amendment.add]
-    for number in amendment.remove:
-        if not 1 <= number <= len(memory.evidence):
-            raise DimError(
-                f"there is no evidence {number}: the memory has "
-                + count(len(memory.evidence), "piece"),
-                f"`dim show {memory.short_id}` numbers them.",
-            )
-    removed = [memory.evidence[number - 1] for number in amendment.remove]
+    removed = numbered(memory, amendment.remove)
     if amendment.allow_existing:  # Writing a rule again adopts it afresh.
         again = set(map(str, added))
         removed += [it for it in memory.evidence if str(it) in again and it not in removed]
@@ -98,6 +91,17 @@ def revise(
     if memory.refuted:
         notes.append(f"it stays refuted; `dim refute --undo {memory.short_id}` takes that back")
     return written._replace(notes=[*written.notes, *notes], moves=moves)
+
+
+def numbered(memory: Memory, numbers: Sequence[int]) -> list[Evidence]:
+    for number in numbers:
+        if not 1 <= number <= len(memory.evidence):
+            raise DimError(
+                f"there is no evidence {number}: the memory has "
+                + count(len(memory.evidence), "piece"),
+                f"`dim show {memory.short_id}` numbers them.",
+            )
+    return [memory.evidence[number - 1] for number in numbers]
 
 
 def _about_old_examples(

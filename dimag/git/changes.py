@@ -98,6 +98,12 @@ def last_changes(
     return [Oid(oid) for oid in listed.split()]
 
 
+def on_the_main_line(repo: Repository, tip: Oid, paths: Sequence[str], most: int) -> list[Oid]:
+    """The first parents that changed any of the paths, the latest first."""
+    walk = ("rev-list", "--first-parent", f"-{most}", tip, "--", *paths)
+    return [Oid(oid) for oid in repo.git.text("--literal-pathspecs", *walk).split()]
+
+
 def _file_edits(repo: Repository, *walk: str) -> Iterator[FileEdit]:
     """What each commit of a walk did to each file. No blob is read, so a long one is cheap."""
     shown = ("--raw", "--root", "--no-renames", "--no-abbrev", "--format=%H", "-z")

@@ -11,6 +11,10 @@ from dimag.model.values import Oid
 
 _LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
 _USUAL = ("main", "master")
+_MAKES_A_COMMIT = re.compile(
+    r"commit|cherry-pick|revert|am:|(?:merge|pull).*: Merge made by"
+    r"|(?:rebase|pull)[^:]*\((?:pick|reword|edit|squash|fixup|continue)\)"
+)
 LEARNED = "remote.{}.dimagTrunk"
 """The remote's default branch, for a clone in which git has not noted it."""
 
@@ -126,7 +130,7 @@ class Branches:
             commit, when, action = row.split(" ", 2)
             if action.startswith("checkout: moving from "):
                 branch = action.split()[3]
-            elif action.startswith("commit"):
+            elif _MAKES_A_COMMIT.match(action):
                 found.append(OwnCommit(Oid(commit), branch, int(when.partition("{")[2][:-1])))
         return found[::-1]
 

@@ -1,5 +1,6 @@
 """The tracked files as they are on disk."""
 
+import hashlib
 import os
 import stat
 from collections.abc import Iterable, Sequence
@@ -11,13 +12,14 @@ from dimag.git.snapshot import LIST_INDEX, MAX_FILE_BYTES, IndexSnapshot, too_la
 from dimag.git.trees import EXECUTABLE, FILE, SUBMODULE, SYMLINK, Entry
 from dimag.model.errors import UnreadableError
 from dimag.model.paths import fixed_part, included, is_under
-from dimag.model.values import Oid
+from dimag.model.values import Oid, digest
 
 _STATUS = (
     *("status", "--porcelain", "-z"),
     *("--untracked-files=no", "--no-renames", "--ignore-submodules=dirty"),
 )
 _FEW_FILES = 2000
+_READ_UP_TO = 1 << 20
 _WATCHED = ord("H")
 
 
@@ -50,6 +52,13 @@ class WorkTreeSnapshot(IndexSnapshot):
         """The new files, and wholly new folders, that are not ignored."""
         options = ("--others", "--exclude-standard", "--directory", "--no-empty-directory", "-z")
         return [path.removesuffix("/") for path in self.repo.git.fields("ls-files", *options)]
+
+    def state(self) -> str:
+        """A digest that changes with HEAD, and with anything that is not committed."""
+        repo = self.repo
+        edited = [(path, _stamp(repo.root / path)) for path in (*self.edits, *self.new_files)]
+        edited.append(("", _stamp(repo.common_dir / "info/exclude")))
+        return digest(repo.head, sorted(repo.shallow_commits), edited)
 
     def left_out_under(self, path: str) -> str | None:
         return next((file for file in self.under(path) if file in self.left_out), None)
@@ -153,3 +162,14 @@ class UnstagedSnapshot(WorkTreeSnapshot):
 
 def _quoted_line(path: str) -> str:
     return '"' + path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"\n'
+
+
+def _stamp(path: os.PathLike[str]) -> object:
+    try:
+        found = os.lstat(path)
+        if not os.path.isfile(path) or found.st_size > _READ_UP_TO:
+            return found.st_size, found.st_mtime_ns, found.st_ctime_ns
+        with open(path, "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None

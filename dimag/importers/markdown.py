@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dimag.importers.drafts import ImportedRule, rules_of
 from dimag.importers.heirs import carry_over
 from dimag.importers.prohibitions import proposed_checks
-from dimag.importers.upkeep import extend_evidence, with_earlier_ids
+from dimag.importers.upkeep import extend_evidence, imported_before, with_earlier_ids
 from dimag.instructions.analyses import FileProgress, analyses
 from dimag.instructions.results import Verdict, lacking_a_parser, once_each
 from dimag.markdown.files import Source
@@ -56,11 +56,7 @@ def import_sources(
     found = analyses(sources, session.work_tree, context, progress)
     rules = [it for pair in zip(sources, found, strict=True) for it in rules_of(*pair)]
     files = [source.path for source in sources]
-    earlier = [
-        it
-        for it in session.index.all(forgotten=True)
-        if it.origin and not {it.origin.file, *session.presence(it).sought_in}.isdisjoint(files)
-    ]
+    earlier = imported_before(session, sources)
     rules = with_earlier_ids(session, rules, earlier, taken)
     # Teams keep copies of one file for several tools.
     distinct: dict[tuple[str, ...], ImportedRule] = {}

@@ -1,5 +1,6 @@
 """What importing a file again does for the rules that came from it before."""
 
+from dimag.markdown.files import Source
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -17,6 +18,15 @@ from dimag.model.memory import Memory
 from dimag.model.values import Json
 from dimag.session import Session
 from dimag.store.document_store import Lookup
+
+
+def imported_before(session: Session, sources: Sequence[Source]) -> list[Memory]:
+    files = {source.path for source in sources}
+    return [
+        it
+        for it in session.index.all(forgotten=True)
+        if it.origin and not files.isdisjoint([it.origin.file, *session.presence(it).sought_in])
+    ]
 
 
 def with_earlier_ids(

@@ -23,7 +23,6 @@ _SCHEMA = """
 CREATE TABLE analyses (path TEXT PRIMARY KEY, basis TEXT, data TEXT) WITHOUT ROWID;
 CREATE TABLE pasts (path TEXT PRIMARY KEY, basis TEXT, data TEXT) WITHOUT ROWID
 """
-_READ_UP_TO = 1 << 20
 
 
 def analyses(
@@ -69,25 +68,4 @@ def _is_as_on_disk(analysis: Analysis, root: Path) -> bool:
 
 
 def _state_of(work_tree: WorkTreeSnapshot) -> str:
-    repo = work_tree.repo
-    edited = [(path, _stamp(repo.root / path)) for path in (*work_tree.edits, *work_tree.new_files)]
-    edited.append(("", _stamp(repo.common_dir / "info/exclude")))
-    return digest(
-        __version__,
-        is_available(),
-        missing_families(),
-        repo.head,
-        sorted(repo.shallow_commits),
-        edited,
-    )
-
-
-def _stamp(path: os.PathLike[str]) -> object:
-    try:
-        found = os.lstat(path)
-        if not os.path.isfile(path) or found.st_size > _READ_UP_TO:
-            return found.st_size, found.st_mtime_ns, found.st_ctime_ns
-        with open(path, "rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return None
+    return digest(__version__, is_available(), missing_families(), work_tree.state())

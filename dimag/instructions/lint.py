@@ -1,6 +1,7 @@
 """`dim lint`: the statements of instruction files that have gone false."""
 
-from collections.abc import Iterator, Sequence
+from dimag.model.evidence import Result
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from dimag.code.languages import language_of
@@ -8,7 +9,7 @@ from dimag.evidence.context import CheckContext
 from dimag.git.worktree import UnstagedSnapshot
 from dimag.instructions.analyses import FileProgress, analyses
 from dimag.instructions.replacing import replacement
-from dimag.instructions.results import Analysis, Verdict, lacking_a_parser, once_each
+from dimag.instructions.results import Analysis, Judged, Verdict, lacking_a_parser, once_each
 from dimag.markdown.files import Source
 from dimag.model.errors import DimError
 from dimag.model.text import count, only_if
@@ -83,20 +84,7 @@ def lint(
 
         branch = Branch(base, today)
     found = analyses(sources, work_tree, today, progress)
-    findings: list[LintFinding] = []
-    for source, analysis in zip(sources, found, strict=True):
-        wrong = (
-            it
-            for group in analysis.details.values()
-            for it in group
-            if it.verdict is not Verdict.HOLDS
-        )
-        for it, (line, column, written) in once_each(
-            [it for it in wrong if not branch or branch.caused(it)]
-        ):
-            told = (it.verdict, it.topic, it.text, it.message, it.commit)
-            fix = it.fix if replacement(it.text, it.fix, written) else None
-            findings.append(LintFinding(source.path, line, column, *told, fix, written))
+    findings = list(_findings(sources, found, lambda it: not branch or branch.caused(it)))
     if MEMORIES in session.repo.refs:
         from dimag.instructions.stored import stale_memories
 
@@ -109,6 +97,37 @@ def lint(
         sorted(findings, key=lambda it: (order[it.file], it.line, it.column)),
         list(_notes(found, session)),
     )
+
+
+def broken_since(
+    session: Session, sources: Sequence[Source], commits: Sequence[Oid]
+) -> list[LintFinding]:
+    """The details that are stale, and that held at each of these commits."""
+    from dimag.evidence import registry
+
+    work_tree = UnstagedSnapshot(session.repo)
+    today = CheckContext(work_tree, session.gate)
+    earlier = [today.about(today.at(commit)) for commit in commits]
+
+    def held(judged: Judged) -> bool:
+        piece = judged.evidence if judged.verdict is Verdict.STALE else None
+        return piece is not None and all(
+            registry.check(piece, then).result is Result.PASS for then in earlier
+        )
+
+    return list(_findings(sources, analyses(sources, work_tree, today), held))
+
+
+def _findings(
+    sources: Sequence[Source], found: Sequence[Analysis], counts: Callable[[Judged], bool]
+) -> Iterator[LintFinding]:
+    for source, analysis in zip(sources, found, strict=True):
+        judged = (it for group in analysis.details.values() for it in group)
+        wrong = [it for it in judged if it.verdict is not Verdict.HOLDS and counts(it)]
+        for it, (line, column, written) in once_each(wrong):
+            told = (it.verdict, it.topic, it.text, it.message, it.commit)
+            fix = it.fix if replacement(it.text, it.fix, written) else None
+            yield LintFinding(source.path, line, column, *told, fix, written)
 
 
 def _notes(found: Sequence[Analysis], session: Session) -> Iterator[str]:

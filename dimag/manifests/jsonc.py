@@ -36,6 +36,14 @@ class JsonNode:
     last: tuple[int, int] | None = None
     """The span of the last member or element, with its name."""
     trailing_comma: bool = False
+    item_start: int = 0
+    """Where it starts with its name, if it is a member."""
+
+
+def after_gap(text: str, offset: int) -> int:
+    """Where the blanks and comments from an offset on end."""
+    found = _GAP.match(text, offset)
+    return found.end() if found else offset
 
 
 class Parser:
@@ -94,7 +102,7 @@ class Parser:
             else:
                 child = node.children[len(node.value)] = self._value()
                 node.value.append(child.value)
-            node.last = (start, child.end)
+            child.item_start, node.last = start, (start, child.end)
             node.trailing_comma = self._take(",")
         if node.trailing_comma:
             self.extras.add(Extra.TRAILING_COMMAS)

@@ -1,5 +1,9 @@
 """The text of the tools' answers."""
 
+from dimag.review import wording
+from dimag.verify.audit import Audit
+from dimag.verify.dry_run import DryRun
+from dimag.model.text import only_if
 from dimag.api import Assessed, Report, Result, Status
 from dimag.install.overview import Overview
 from dimag.model.lifecycle import RULE_STANDS, label
@@ -17,12 +21,42 @@ def hits(found: list[Assessed]) -> str:
 
 
 def proposed(proposal: Proposed) -> str:
-    if not proposal.is_new:
-        return "That is known already: it is a memory, waits for review, or was rejected."
-    return (
-        f"Proposed as {proposal.memory.short_id}. Nothing changes until a person approves it "
-        "with `dim review`."
-    ) + "".join(f" Note: {prose.one_line(note)}." for note in proposal.notes)
+    return "\n".join(map(prose.one_line, wording.of_proposed(proposal)))
+
+
+def dry_run(found: DryRun) -> str:
+    lines = []
+    for tried in found.pieces:
+        quoted = [f"{it.place}: {it.text}" for it in tried.outcome.findings if it.text]
+        lines.append(prose.one_line(f"{tried.evidence.type}:{tried.evidence.brief}"))
+        lines += [f"  {prose.one_line(it)}" for it in (*tried.lines, *quoted[:_MOST_QUOTES])]
+    lines += [f"Nothing catches {prose.one_line(it)}" for it in found.missed]
+    return "\n".join([*lines, found.verdict])
+
+
+def worklist(audit: Audit, skip: int, budget: int) -> tuple[str, Audit]:
+    """One page of it, as text and as data."""
+    weak = [it for it in audit.weak if it[0].id not in audit.proposed]
+    entries = [
+        f"{' '.join(filter(None, (it.short_id, audit.places.get(it.id))))}: {it.claim} ({flaws[0].reason})"
+        for it, flaws in weak
+    ]
+    entries += [
+        f"{it.file}:{it.line}: {it.text}{only_if(it.is_false, ' (false already)')}"
+        for it in audit.lines
+    ]
+    lines: list[str] = []
+    for entry in entries[skip:]:
+        line = f"- {prose.one_line(entry)}"
+        if (budget := budget - prose.tokens(line)) < 0 and lines:
+            break
+        lines.append(line)
+    end = skip + len(lines)
+    page = audit._replace(
+        weak=weak[skip:end], lines=audit.lines[max(0, skip - len(weak)) : max(0, end - len(weak))]
+    )
+    lines += [f"({len(entries) - end} more; call again with skip={end}.)"] * (end < len(entries))
+    return "\n".join(lines) or "Nothing needs evidence.", page
 
 
 def noteworthy(full: Report) -> Report:

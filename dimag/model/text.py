@@ -33,14 +33,14 @@ def did_you_mean(word: str, choices: list[str]) -> str:
     return f"Did you mean {nearest[0]}? " if nearest else ""
 
 
-def unified_diff(path: str, before: str | None, after: str) -> str:
+def unified_diff(path: str, before: str | None, after: str | None) -> str:
     """One that `git apply` takes."""
     import difflib
     import re
 
-    old, new = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (before or "", after))
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (before or "", after or ""))
     lines = difflib.unified_diff(
-        old, new, "/dev/null" if before is None else f"a/{path}", f"b/{path}"
+        old, new, "/dev/null" if before is None else f"a/{path}", "/dev/null" if after is None else f"b/{path}"
     )
     unended = "\n\\ No newline at end of file\n"
     return "".join(line if line.endswith("\n") else line + unended for line in lines)

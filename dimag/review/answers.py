@@ -15,7 +15,7 @@ from dimag.model.secrets import SecretError, find_secret
 from dimag.model.text import count, only_if
 from dimag.model.values import Json, MemoryId, short
 from dimag.review import queue
-from dimag.review.queue import KEPT_LEFTOVERS, FollowUp, Item, Leftover, Proposal, Retired, Rival
+from dimag.review.queue import KEPT_LEFTOVERS, FollowUp, Item, Leftover, Proposal, Retired, Rival, subject_of
 from dimag.review.ranking import best_first
 from dimag.session import Session
 from dimag.store import signature
@@ -33,9 +33,11 @@ def approve(
     if verified:
         proposals = [item for item in items if isinstance(item, Proposal)]
         items = [item for item in best_first(session, proposals) if item.passes]
-    # A check brings its rule along, if that is still waiting.
-    meant = {item.checks for item in items if isinstance(item, Proposal) and item.checks}
-    rules = [it for it in queue.proposals(session) if it.id in meant] if meant else []
+    # A check or an update brings its rule along, if that is still waiting.
+    proposals = [item for item in items if isinstance(item, Proposal)]
+    meant = {target for it in proposals if (target := it.checks or it.updates)}
+    others = meant - {item.id for item in items}
+    rules = [it for it in queue.proposals(session) if it.id in others] if others else []
     _approve_all_but_secrets(session, rules, force=force)
     _approve_all_but_secrets(session, items, force=force)
     if verified and items:
@@ -68,7 +70,7 @@ def _named(
         items = [queue.find(session, typed)]
     if source is None:
         return items
-    (path,), files = session.paths_from_root([source]), {queue.file_of(it.memory) for it in items}
+    (path,), files = session.paths_from_root([source]), {queue.file_of(subject_of(it)) for it in items}
     if not files & {path, source}:
         known = ", ".join(sorted(files - {""})[:10])
         raise DimError(
@@ -76,7 +78,7 @@ def _named(
             only_if(known, f"These have rules in the queue: {known}."),
         )
     return [
-        item for item in items if queue.file_of(item.memory) == (path if path in files else source)
+        item for item in items if queue.file_of(subject_of(item)) == (path if path in files else source)
     ]
 
 
@@ -120,7 +122,9 @@ def reword(session: Session, proposal: Proposal, claim: str) -> None:
         if document := find(proposal.memory.id):
             values: dict[str, Json] = {"claim": clean_claim(claim)}
             # Approving drops the record of the edit, which would tell that a rule was reworded.
-            if proposal.memory.origin and values["claim"] != proposal.memory.claim:
+            if proposal.updates:
+                values["changes"] = sorted({"claim", *document.get("changes")})
+            elif proposal.memory.origin and values["claim"] != proposal.memory.claim:
                 values["reworded"] = True
             yield document.edit(values, session.stamp())
 
@@ -191,17 +195,21 @@ def _adopt(session: Session, proposals: Sequence[Proposal]) -> None:
     proposed = session.proposals.lookup(session.proposals.tip)
 
     def change(find: Lookup) -> Iterator[Document]:
+        edited: dict[MemoryId, Document] = {}
         for proposal in proposals:
             if proposal.refutes:
                 if target := find(proposal.refutes):
                     refuted = {"reason": proposal.memory.claim}
                     yield target.edit({"refuted": refuted}, session.stamp())
-            elif proposal.checks:
-                if rule := find(proposal.checks):
-                    yield _with_check(rule, proposal.memory, session.stamp())
+            elif (target_id := proposal.checks or proposal.updates) and (
+                document := proposed(proposal.memory.id)
+            ):
+                if target := edited.get(target_id) or find(target_id):
+                    edited[target_id] = _amended(target, document, session.stamp())
+        yield from edited.values()
 
     subject = f"Approve {count(len(proposals), 'proposal')}"
-    new = (proposed(it.memory.id) for it in proposals if not (it.refutes or it.checks))
+    new = (proposed(it.memory.id) for it in proposals if not (it.refutes or it.checks or it.updates))
     # Afresh: an edit's record would carry a digest of the wording that it replaced.
     adopted = (
         Document.create(it.id, {name: it.get(name) for name in it.fields if name != "forgotten"})
@@ -211,9 +219,17 @@ def _adopt(session: Session, proposals: Sequence[Proposal]) -> None:
     _announce(session, placing.write(session, subject, change).held)
 
 
-def _with_check(rule: Document, check: Memory, stamp: Stamp) -> Document:
-    counters = [*schema.to_memory(rule).counters, *check.counters]
-    return rule.edit(schema.evidence_values(check.evidence, rule) | {"counter": counters}, stamp)
+def _amended(target: Document, proposal: Document, stamp: Stamp) -> Document:
+    """With a proposal's evidence and counter-examples, and whatever else it says that it changes."""
+    old, new = schema.to_memory(target), schema.to_memory(proposal)
+    gone = [it for it in old.evidence if it.digest in (proposal.get("removes") or ())]
+    changes = proposal.get("changes") or []
+    values = {name: proposal.get(name) for name in [*changes, *["level"] * ("kind" in changes)]}
+    values |= dict.fromkeys(map(schema.evidence_field, gone))
+    values |= schema.evidence_values([it for it in new.evidence if it not in old.evidence or it in gone], target)
+    if new.counters:
+        values["counter"] = list(dict.fromkeys([*(() if gone else old.counters), *new.counters]))
+    return target.edit(values, stamp)
 
 
 def _close(session: Session, proposals: Sequence[Proposal]) -> None:

@@ -1,7 +1,7 @@
 """What waits for a decision: stale memories, concurrent edits, retired rules, proposals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from dimag.model import schema
@@ -62,7 +62,7 @@ class Retired:
 
 @dataclass(frozen=True)
 class Proposal:
-    """A new memory, a check for one, or with `refutes` its refutation, for the claim's reason."""
+    """A new memory; a check or an update for one; or its refutation, for the claim's reason."""
 
     id: str
     memory: Memory
@@ -73,6 +73,16 @@ class Proposal:
     """What its cheap evidence gives now, once `ranking.best_first` has tried it."""
     checks: MemoryId | None = None
     """The imported rule that its evidence is meant for. Only a person can tell that it fits."""
+    updates: MemoryId | None = None
+    target: Memory | None = None
+    """The memory that it updates, as that is now."""
+    removes: Sequence[Evidence] = ()
+    changes: Sequence[str] = ()
+    """Which of the claim, the kind and the scope it changes."""
+
+    @property
+    def subject(self) -> Memory:
+        return self.target or self.memory
 
     @property
     def passes(self) -> bool:
@@ -149,6 +159,11 @@ def retired(session: Session) -> list[Retired]:
     ]
 
 
+def subject_of(item: Item) -> Memory:
+    """The memory that an item is about. For a new one, that is the proposal itself."""
+    return item.subject if isinstance(item, Proposal) else item.memory
+
+
 def file_of(memory: Memory) -> str:
     return memory.origin.file if memory.origin else ""
 
@@ -160,12 +175,13 @@ def proposals(session: Session) -> list[Proposal]:
     waiting = {
         item.id: item
         for item in found
-        if not item.checks
+        if not (item.checks or item.updates)
         if not item.memory.origin
         or (item.id not in approved and session.presence(item.memory).applies)
     }
     checks = [it for it in found if it.checks and (it.checks in waiting or _lacks(it, session))]
-    return sorted([*waiting.values(), *checks], key=lambda item: (item.memory.created, item.id))
+    updates = [it for it in found if it.target]
+    return sorted([*waiting.values(), *checks, *updates], key=lambda item: (item.memory.created, item.id))
 
 
 def _lacks(check: Proposal, session: Session) -> bool:
@@ -184,4 +200,12 @@ def _proposal(session: Session, document: Document | None) -> Proposal | None:
     refutes = document.get("refutes")
     targets = session.index.starting_with(refutes) if refutes else []
     refuted_claim, checks = targets[0].claim if targets else "", document.get("checks")
-    return Proposal(memory.id, memory, memory.source, refutes, refuted_claim, checks=checks)
+    proposal = Proposal(memory.id, memory, memory.source, refutes, refuted_claim, checks=checks)
+    if not (updates := document.get("updates")):
+        return proposal
+    stored = [it for it in session.index.starting_with(updates) if not it.forgotten]
+    if not stored and (rule := _proposal(session, session.proposals.get(updates))):
+        stored = [rule.memory]
+    removes = [it for one in stored for it in one.evidence if it.digest in document.get("removes")]
+    target, changes = next(iter(stored), None), document.get("changes")
+    return replace(proposal, updates=updates, target=target, removes=removes, changes=changes)

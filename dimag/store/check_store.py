@@ -32,6 +32,7 @@ _FEW = 200
 class CheckStore:
     def __init__(self, repo: Repository, warn: Warn) -> None:
         self._folder = repo.own_folder
+        self._passing: dict[str, CheckState] = {}
         self._deep_file = self._folder / "deep-checks.json"
         path = self._folder / "checks.sqlite"
         self.database = Database(path, _SCHEMA, _VERSION, warn, self._take_over)
@@ -46,11 +47,15 @@ class CheckStore:
                 state = (state if state.reported else deep)._replace(
                     readings={**state.readings, **deep.readings}, deep_verdicts=deep.deep_verdicts
                 )
-            states[memory.id] = state
+            states[memory.id] = self._passing.get(memory.id, state)
         return states
 
     def save(self, states: Iterable[tuple[Memory, CheckState]]) -> None:
         self._write("states", {_key(memory): rows.of_state(state) for memory, state in states})
+
+    def keep_for_now(self, memory: Memory, state: CheckState) -> None:
+        """For this session's own readers. It is not saved."""
+        self._passing[memory.id] = state
 
     def reusable(self, digests: Sequence[str]) -> dict[str, Json]:
         return self._read("reusable", digests, dict)

@@ -20,12 +20,13 @@ class Refusal(Enum):
 
 class Gate:
     def __init__(
-        self, ledger: Ledger, warn: Callable[[str], None], also: Iterable[Approval] = ()
+        self, ledger: Ledger, warn: Callable[[str], None], also: Iterable[Approval] = (), is_cancelled: Callable[[], bool] = bool
     ) -> None:
         """`also` holds the approvals of a trust file that the user named for this run."""
         self._approved: dict[tuple[str, str], list[Mapping[str, str]]] = defaultdict(list)
         self._denied: set[tuple[str, str]] = set()
         self._stopped = False
+        self._is_cancelled = is_cancelled
         self._environment = unbound_environment()
         try:
             entries = ledger.entries()
@@ -68,7 +69,10 @@ class Gate:
         from dimag.trust.process import run
 
         variables = {**self._environment, **evidence.traits.environment}
-        return run(evidence.command, root, variables, limit, on_output, lambda: self._stopped)
+        return run(evidence.command, root, variables, limit, on_output, self._must_stop)
+
+    def _must_stop(self) -> bool:
+        return self._stopped or self._is_cancelled()
 
     def stop(self) -> None:
         """End the commands that are running, from any thread, and start no more."""

@@ -47,12 +47,9 @@ class Ledger:
     """One file for each repository, which its worktrees share."""
 
     def __init__(self, common_dir: Path) -> None:
-        state = Path(os.environ.get("XDG_STATE_HOME", ""))
-        # A relative value would put the ledger inside the checkout, where a branch could write it.
-        state = state if state.is_absolute() else Path.home() / ".local/state"
         self._repository = os.path.realpath(common_dir)
         name = hashlib.sha256(os.fsencode(self._repository)).hexdigest()[:32]
-        self.path = state / "dimag" / f"{name}.json"
+        self.path = disk.state_folder() / f"{name}.json"
 
     def entries(self) -> list[Json]:
         """The records as they are stored. Every check of a command waits for this."""

@@ -1,7 +1,8 @@
 """`dim audit`: the memories whose evidence would pass whether or not they are true."""
 
+from dimag.model.values import MemoryId
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -42,9 +43,26 @@ class Weakness(NamedTuple):
     evidence: Evidence | None = None
 
 
+class UncheckedLine(NamedTuple):
+    """A statement of an instruction file that is no memory yet."""
+
+    file: str
+    line: int
+    text: str
+    details: int
+    """How many of its details lint checks."""
+    is_false: bool
+    """Lint finds it wrong already, so it needs mending before it gets evidence."""
+
+
 class Audit(NamedTuple):
     weak: list[tuple[Memory, list[Weakness]]]
     sound: int
+    lines: Sequence[UncheckedLine] = ()
+    places: Mapping[MemoryId, str] = {}
+    """Where the weak memories that were imported stand in their files."""
+    proposed: Collection[MemoryId] = ()
+    """Those for which an update awaits review."""
 
     @property
     def verdict(self) -> str:

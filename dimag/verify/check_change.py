@@ -63,9 +63,26 @@ class ChangeReport(NamedTuple):
 
 def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bool) -> ChangeReport:
     before, after = _sides(session, base, unstaged=unstaged)
+    memories = session.index.all()
+    report = effect_on(session, memories, before, after, deep=deep)
+    return report._replace(
+        reminders=_reminders(session, memories, report.paths, after),
+        memories=_memory_changes(session, before.commit) if base is not None else (),
+    )
+
+
+def effect_on(
+    session: Session,
+    memories: Sequence[Memory],
+    before: Snapshot,
+    after: Snapshot,
+    *,
+    deep: bool = False,
+    whole: bool = True,
+) -> ChangeReport:
+    """Evidence that judges a change as such counts only if this is the `whole` of it."""
     paths = changes.changed_paths(before.commit, after)
-    memories = [memory for memory in session.index.all() if not memory.refuted]
-    memories = [memory for memory in memories if session.presence(memory).applies]
+    memories = [it for it in memories if not it.refuted and session.presence(it).applies]
     # What has not landed here cannot go stale here.
     evidence = {
         it.id: ()
@@ -77,7 +94,7 @@ def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bo
         piece.digest: piece
         for pieces in evidence.values()
         for piece in pieces
-        if piece.runs_in(deep=deep) or piece.traits.judges_change
+        if piece.runs_in(deep=deep) or (whole and piece.traits.judges_change)
     }
     pieces = [e for e in due.values() if paths and not _is_untouched(e, paths, after, session)]
 
@@ -101,20 +118,24 @@ def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bo
     def of_this_line(failing: list[Affected]) -> list[Affected]:
         return [it for it in failing if not session.elsewhere(session.in_force(it.memory))]
 
-    scope = ScopeMatcher(paths, after)
-    warnings = (m for m in memories if paths and m.kind in (Kind.GUARDRAIL, Kind.FAILED_APPROACH))
-    in_scope = [(close, m) for m in warnings if (close := scope.closeness(m)) is not None]
-    in_scope.sort(key=lambda pair: (pair[1].kind is not Kind.GUARDRAIL, -pair[0]))
-    reminders = [memory for _, memory in in_scope]
     return ChangeReport(
         before.commit,
         paths,
         of_this_line(affected(effects.broken)),
         of_this_line(affected(effects.old)),
         affected(effects.unchecked),
-        [item for item in session.assess(reminders) if item.applies],
-        _memory_changes(session, before.commit) if base is not None else (),
+        [],
     )
+
+
+def _reminders(
+    session: Session, memories: Sequence[Memory], paths: list[str], after: Snapshot
+) -> list[Assessed]:
+    scope, kinds = ScopeMatcher(paths, after), (Kind.GUARDRAIL, Kind.FAILED_APPROACH)
+    warnings = (it for it in memories if paths and it.kind in kinds and not it.refuted)
+    in_scope = [(close, it) for it in warnings if (close := scope.closeness(it)) is not None]
+    in_scope.sort(key=lambda pair: (pair[1].kind is not Kind.GUARDRAIL, -pair[0]))
+    return [item for item in session.assess([it for _, it in in_scope]) if item.applies]
 
 
 def _memory_changes(session: Session, fork: Oid | None) -> list["MemoryChange"]:

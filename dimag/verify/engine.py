@@ -2,9 +2,9 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from dimag.model.evidence import Outcome, Progress, Result, Skip
+from dimag.model.evidence import Evidence, Outcome, Progress, Result, Skip
 from dimag.model.memory import Memory
 from dimag.session import Session
 from dimag.verify.plan import Plan
@@ -49,9 +49,11 @@ def verify(
     finally:
         if ran and session.repo.resolve("HEAD") != plan.run.head:
             ran = dict.fromkeys(ran, _OVERTAKEN)
+        doubtful = _in_doubt(session, ran, plan.due)
+        ran |= doubtful
         outcomes = dict.fromkeys(plan.due, _NOT_REACHED) | plan.reused | ran
-        report, changed = record(session, memories, outcomes, plan.run)
-    plan.reuse.keep(ran)
+        report, changed = record(session, memories, outcomes, plan.run, doubtful)
+    plan.reuse.keep({key: it for key, it in ran.items() if key not in doubtful})
     left = [piece.digest for piece in plan.pending if piece.digest not in ran]
     if budget < math.inf and not cut_short and left != plan.deferred:
         session.checks.defer(left)
@@ -60,6 +62,19 @@ def verify(
 
         share(session, changed)
     return report
+
+
+def _in_doubt(
+    session: Session, ran: Mapping[str, Outcome], due: Mapping[str, Evidence]
+) -> dict[str, Outcome]:
+    """The commands that did not pass, where they may only have lacked a variable."""
+    if session.caller.has_the_environment:
+        return {}
+    return {
+        key: it._replace(detail=f"{it.detail}; not recorded, since this run may lack variables")
+        for key, it in ran.items()
+        if due[key].is_command and it.result in (Result.FAIL, Result.UNKNOWN)
+    }
 
 
 def verify_for_hook(session: Session) -> tuple[Report, int]:

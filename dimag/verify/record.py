@@ -1,6 +1,6 @@
 """Taking a run's outcomes into the memories' states."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from dimag.evidence import registry
 from dimag.model import lifecycle
@@ -21,10 +21,12 @@ def record(
     memories: Sequence[Memory],
     outcomes: Mapping[str, Outcome],
     run: lifecycle.Run,
+    doubtful: Collection[str] = (),
 ) -> tuple[Report, list[Checked]]:
-    """Also gives the part of the report that may hold news."""
+    """Also gives the part of the report that may hold news. `doubtful` outcomes are only told."""
     states = session.states(memories)
     checked, changed, deep_runs = [], {}, []
+    unrecorded = set()
     for memory in memories:
         state = advanced = states[memory.id]
         before = after = lifecycle.last_reported(memory, state)
@@ -40,10 +42,14 @@ def record(
         if not presence.applies:
             after = lifecycle.assess(memory, advanced, run.now, applies=False)
             advanced = advanced._replace(reported=after)
-        if advanced != state:
-            changed[memory.id] = memory, advanced
-        if run.deep and any(piece.tier is Tier.DEEP for piece in memory.evidence):
-            deep_runs.append((memory, advanced))
+        if doubtful and any(piece.digest in doubtful for piece in memory.evidence):
+            session.checks.keep_for_now(memory, advanced)
+            unrecorded.add(memory.id)
+        else:
+            if advanced != state:
+                changed[memory.id] = memory, advanced
+            if run.deep and any(piece.tier is Tier.DEEP for piece in memory.evidence):
+                deep_runs.append((memory, advanced))
         results = [
             (
                 piece,
@@ -61,7 +67,7 @@ def record(
             session.warn(f"the deep results could not be saved: {error.strerror}")
     session.checks.save(changed.values())
     return Report(run.head, checked), [
-        item for item in checked if run.deep or item.memory.id in changed
+        item for item in checked if (run.deep or item.memory.id in changed) and item.memory.id not in unrecorded
     ]
 
 

@@ -1,5 +1,7 @@
 """A configuration file's text, seen as data and edited in place."""
 
+from functools import reduce
+from operator import getitem
 import re
 from abc import ABC, abstractmethod
 from typing import Any, TypeVar
@@ -32,6 +34,16 @@ class ConfigFile(ABC):
     @abstractmethod
     def put(self, keys: Keys, value: Any) -> None:
         """Set a value, making the mappings above it. The index after a list's last appends."""
+
+    @abstractmethod
+    def remove(self, keys: Keys) -> None:
+        """Take out a value that is there."""
+
+    def prune(self, keys: Keys) -> None:
+        """Take out a value, and whatever above it is then empty."""
+        while len(keys) > 1 and len(reduce(getitem, keys[:-1], self.data)) == 1:
+            keys = keys[:-1]
+        self.remove(keys)
 
     @abstractmethod
     def _parse(self) -> Any: ...

@@ -14,13 +14,13 @@ class FileChange(NamedTuple):
     path: str
     """From the repository's root."""
     before: str | None
-    after: str
+    after: str | None
 
     @property
-    def action(self) -> Literal["create", "update", "keep"]:
-        if self.before is None:
-            return "create"
-        return "keep" if self.before == self.after else "update"
+    def action(self) -> Literal["create", "update", "delete", "keep"]:
+        if self.before == self.after:
+            return "keep"
+        return "create" if self.before is None else "delete" if self.after is None else "update"
 
     @property
     def diff(self) -> str:

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from dimag.install.clients.config import LINE_END, ConfigFile, Keys
-from dimag.manifests.jsonc import JsonNode, NotJsonError, Parser
+from dimag.manifests.jsonc import JsonNode, NotJsonError, Parser, after_gap
 
 
 class JsonConfig(ConfigFile):
@@ -21,6 +21,24 @@ class JsonConfig(ConfigFile):
         for key in reversed(missing[1:]):
             value = [value] if isinstance(key, int) else {key: value}
         self._add(node, _label(missing[0]), value)
+
+    def remove(self, keys: Keys) -> None:
+        """With its comma, and its lines if it has them to itself. Comments around it stay."""
+        holder, node = self._deepest(keys[:-1])[0], self._deepest(keys)[0]
+        start, end = node.item_start, node.end
+        siblings = sorted(it.end for it in holder.children.values())
+        edits = []
+        if (comma := after_gap(self.text, end)) < holder.end and self.text[comma] == ",":
+            end, edits = (comma + 1, []) if comma == end else (end, [(comma, comma + 1, "")])
+        elif earlier := [it for it in siblings if it < start]:
+            comma = after_gap(self.text, earlier[-1])
+            edits = [(comma, comma + 1, "")]
+        before = self.text[:start].rstrip(" \t")
+        if before.endswith(("\n", "\r")) and not self.text[end : self._line_end(end)].strip():
+            start = len(before.removesuffix("\n").removesuffix("\r"))
+        elif edits and edits[0][0] < start and not before.endswith(("\n", "\r")):
+            start = len(before)
+        self._splice(*sorted([*edits, (start, end, "")]))
 
     def _parse(self) -> Any:
         parser = Parser(self.text)

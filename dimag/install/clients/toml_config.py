@@ -1,5 +1,6 @@
 """Editing TOML: tomlkit writes it, and tomllib checks what was written."""
 
+from difflib import SequenceMatcher
 import json
 import re
 import tomllib
@@ -32,6 +33,18 @@ class TomlConfig(ConfigFile):
                     return
         remedy = f"Set it to `{_inline(value)}` by hand"
         raise self.refusal(keys, "cannot be set safely in this layout", remedy)
+
+    def remove(self, keys: Keys) -> None:
+        from tomlkit.exceptions import TOMLKitError
+
+        wanted = _data(self.text)
+        del reduce(getitem, keys[:-1], wanted)[keys[-1]]
+        with suppress(TOMLKitError, ValueError):
+            if _data(text := _without(self.text, keys)) == wanted:
+                ending = self.newline * self.text.endswith("\n")
+                self._load(text.strip("\r\n") + ending if text.strip() else "")
+                return
+        raise self.refusal(keys, "cannot be removed safely in this layout", "Remove it by hand")
 
     def _parse(self) -> Any:
         try:
@@ -90,6 +103,23 @@ def _edited(text: str, keys: Keys, value: Any) -> str:
         item.trivia.indent = " " if isinstance(table, InlineTable) else margin
     body += reversed(below)
     return document.as_string()
+
+
+def _without(text: str, keys: Keys) -> str:
+    import tomlkit
+
+    document = tomlkit.parse(text)
+    if document.as_string() != text:
+        raise ValueError("tomlkit would move tables away from their comments")
+    table: Any = reduce(getitem, map(str, keys[:-1]), document)
+    del table[keys[-1]]
+    # tomlkit takes the comments that introduce the next table for part of this one.
+    old, new = text.splitlines(keepends=True), document.as_string().splitlines(keepends=True)
+    lines = []
+    for tag, start, end, first, last in SequenceMatcher(None, old, new, False).get_opcodes():
+        comments = [it for it in old[start:end] if tag != "equal" and it.lstrip().startswith("#")]
+        lines += [*comments, *new[first:last]]
+    return "".join(lines)
 
 
 def _inline(value: Any) -> str:
