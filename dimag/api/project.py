@@ -321,17 +321,23 @@ class Project:
             )
 
     def brief(
-        self, paths: Sequence[str] = (), *, max_tokens: int = 1200, general: bool = True
+        self,
+        paths: Sequence[str] = (),
+        *,
+        max_tokens: int = 1200,
+        general: bool = True,
+        task: str = "",
     ) -> Brief:
         """What to know before touching these files, or else the changed ones, freshly checked.
 
-        Without `general`, memories about the whole repository are left out.
+        Without `general`, memories about the whole repository are left out. A `task` in plain
+        words adds the memories that it is about, and ranks them first.
         """
         with self._open(checks=True) as session:
             session.work_tree.look_ahead()
             from dimag.recall.brief import brief
 
-            return brief(session, _listed(paths), max_tokens, general=general)
+            return brief(session, _listed(paths), max_tokens, general=general, task=task)
 
     def generate_context(
         self, file: str | os.PathLike[str] | None = None, *, write: bool = True
@@ -580,6 +586,16 @@ class Project:
                 remote=remote,
                 notes=notes,
             )
+
+    def enable_semantic(self, model_folder: str | os.PathLike[str] | None = None) -> str:
+        """Search by meaning from now on. The model is downloaded once, unless a folder has it.
+
+        Returns where the model is.
+        """
+        from dimag.recall.semantic import enable
+
+        with self._open() as session:
+            return enable(session, None if model_folder is None else self._path(model_folder))
 
     def uninstall(self) -> int:
         """Remove the hooks and settings. Returns how many memories stay."""
