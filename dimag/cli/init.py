@@ -14,8 +14,20 @@ from dimag.model.text import count, memories, only_if
 @click.option("--no-sync", is_flag=True, help="Share with no remote.")
 @click.option("--show-notes", is_flag=True, help="Make `git log` show verification results.")
 @click.option("--pre-commit", is_flag=True, help="Also refuse commits that fail `dim check`.")
+@click.option(
+    "--semantic",
+    is_flag=False,
+    flag_value="",
+    metavar="[FOLDER]",
+    help="Search by meaning too. Downloads a model (24 MB) once, unless FOLDER has it.",
+)
 def init(
-    no_hooks: bool, pre_commit: bool, remote: str | None, no_sync: bool, show_notes: bool
+    no_hooks: bool,
+    pre_commit: bool,
+    remote: str | None,
+    no_sync: bool,
+    show_notes: bool,
+    semantic: str | None,
 ) -> None:
     """Set this repository up.
 
@@ -24,6 +36,7 @@ def init(
     \b
     Example:
       dim init
+      dim init --semantic
     """
     if remote and no_sync:
         raise click.UsageError("--remote and --no-sync contradict each other")
@@ -45,6 +58,9 @@ def init(
             warn(f"{fetched.problem}. Try `dim sync` later.")
     if not done.remotes:
         say("Memories stay in this clone. `dim init --remote NAME` shares them.")
+    if semantic is not None:
+        folder = project().enable_semantic(semantic or None)
+        say(f"Search by meaning is on, with the model in {folder}.")
     if done.memories:
         say(f"{memories(done.memories)} here. Next: `dim verify`")
     elif files := project().instruction_files():

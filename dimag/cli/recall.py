@@ -31,8 +31,9 @@ def recall(
 ) -> None:
     """Search the memories.
 
-    Any word matches, and more matches rank higher. Cheap evidence is checked again first, and
-    what is stale comes last.
+    More matching words rank higher, and a query with no good answer gets none. After
+    `dim init --semantic`, meaning counts too. Cheap evidence is checked again first, and what is
+    stale comes last.
 
     \b
     Example:

@@ -11,8 +11,10 @@ from dimag.evidence.registry import type_named
 from dimag.git.probe import probe
 from dimag.git.upkeep import has_missing_objects
 from dimag.install import hooks
+from dimag.model.errors import DimError
 from dimag.model.schema import ID, NEEDS_NEWER
 from dimag.model.text import count, memories, only_if
+from dimag.recall import semantic
 from dimag.session import Session
 from dimag.store.layout import SET_ASIDE, id_in
 from dimag.store.refs import MEMORIES, abandoned_locks
@@ -36,7 +38,7 @@ class Diagnosis(NamedTuple):
 
 
 def examine(session: Session) -> list[Diagnosis]:
-    checks = (_store, _hooks, _sync, _ledger, _extras)
+    checks = (_store, _hooks, _sync, _ledger, _extras, _search)
     return [finding for check in checks for finding in check(session)]
 
 
@@ -152,3 +154,15 @@ def _extras(session: Session) -> Iterator[Diagnosis]:
         detail = f"code has no grammar for {', '.join(languages.OPTIONAL[it] for it in missing)}"
         remedy = "Run `pip install '.[code]'` again in your clone of dimag."
         yield Diagnosis("extras", health, detail, remedy)
+
+
+def _search(session: Session) -> Iterator[Diagnosis]:
+    if not (folder := semantic.model_folder(session)):
+        yield Diagnosis("search", Health.OK, "by words; `dim init --semantic` adds meaning")
+        return
+    try:
+        semantic.load(folder)
+    except DimError as error:
+        yield Diagnosis("search", Health.PROBLEM, f"by words alone: {error.message}", error.hint)
+    else:
+        yield Diagnosis("search", Health.OK, f"by words and meaning, with the model in {folder}")

@@ -8,8 +8,13 @@ _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)")
 _COMMON = frozenset(
     "a an and are as at be by can do does for from how i in is it of on or our s should that the "
-    "this to we what when where which why with".split()
+    "this to we what when where which why with "
+    "about after again also am any because been before being both but could did doing each had has "
+    "have he her here him his if into its just me more most much my no not now off once only other "
+    "out over please she so some still such t than their them then there these they those through "
+    "too up us use used uses using very was were while who will without would yet you your".split()
 )
+_NAME = re.compile(r"\w+(?:-\w+)*(?:\.[a-z]\w{0,4}(?![\w.(]\w|[\w(]))?")
 _MAX_QUERY_WORDS = 64
 
 
@@ -22,10 +27,31 @@ def words(text: str) -> list[str]:
     return [word.lower() for word in found]
 
 
+def content_words(text: str) -> list[str]:
+    """Each once, and without the words that nearly every claim has."""
+    return [word for word in dict.fromkeys(words(text)) if word not in _COMMON]
+
+
 def query_words(query: str) -> list[str]:
-    """Without the words that nearly every claim has, unless there are no others."""
-    found = list(dict.fromkeys(words(query)))
-    return ([word for word in found if word not in _COMMON] or found)[:_MAX_QUERY_WORDS]
+    """Its content words, unless it has none."""
+    return (content_words(query) or list(dict.fromkeys(words(query))))[:_MAX_QUERY_WORDS]
+
+
+def names(text: str) -> set[str]:
+    """The identifiers and file names, spelled so that `cache_key` and `cacheKey` are equal."""
+    found = set()
+    for token in _NAME.findall(text):
+        base, dot, _ = token.partition(".")
+        if dot and len(base) > 1:
+            found.add(token.lower())
+        if "_" in base.strip("_") or _HUMP.search(base):
+            found.add(re.sub("[_-]", "", base).lower())
+    return found
+
+
+def spelled_out(text: str) -> str:
+    """With identifiers as separate words, and everything else as it is."""
+    return _HUMP.sub(" ", text).replace("_", " ").replace("`", "")
 
 
 def searchable(text: str) -> str:

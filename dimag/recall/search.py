@@ -1,12 +1,10 @@
-"""`dim recall`."""
+"""`dim recall`, and the memories that a prompt is about."""
 
-from collections.abc import Sequence
-from functools import partial
-from itertools import islice
+from collections.abc import Callable, Mapping, Sequence
 
 from dimag.model.lifecycle import trust_rank
-from dimag.model.memory import Kind, Status
-from dimag.model.words import query_words
+from dimag.model.memory import Kind, Memory, Status
+from dimag.model.values import MemoryId
 from dimag.recall import prose
 from dimag.recall.refresh import refreshed
 from dimag.session import Assessed, Session
@@ -25,37 +23,63 @@ def recall(
     max_tokens: int | None,
     refuted: bool,
 ) -> list[Assessed]:
-    """More matching words rank higher, then closer scope, then trust; what is false comes last."""
+    """Better matches rank higher, then closer scope, then trust; what is false comes last."""
     paths = session.paths_from_root(paths)
     if query.strip():
-        most = -1 if paths else 3 * limit + 20
-        search = partial(session.index.search, query_words(query), kind=kind, refuted=refuted)
-        hits = search(most)
-        if len(hits) == most and not all(session.presence(memory).applies for memory, _ in hits):
-            # Rules that have left their file must not crowd out those that apply.
-            hits = list(islice((it for it in search(-1) if session.presence(it[0]).applies), most))
+        from dimag.recall.relevance import relevance
+
+        most = None if paths else 3 * limit + 20
+        scores, answers = relevance(session, query, most, kind, refuted)
+        hits = answers[:most]
     else:
         memories = reversed(session.index.all())
-        hits = [(m, 0) for m in memories if kind in (None, m.kind) and (refuted or not m.refuted)]
-    relevance = {memory.id: (-matched, 0) for memory, matched in hits}
+        hits = [m for m in memories if kind in (None, m.kind) and (refuted or not m.refuted)]
+        scores = {}
+    merits = {memory.id: (scores.get(memory.id, 0), 0) for memory in hits}
     if paths:
         from dimag.verify.scope import ScopeMatcher
 
         scope = ScopeMatcher(paths, session.work_tree)
-        near = ((memory, matched, scope.closeness(memory)) for memory, matched in hits)
-        relevance = {m.id: (-matched, -close) for m, matched, close in near if close is not None}
+        near = ((memory.id, scope.closeness(memory)) for memory in hits)
+        merits = {key: (scores.get(key, 0), close) for key, close in near if close is not None}
+    found = _best(session, [memory for memory in hits if memory.id in merits], merits, limit)
+    return found if max_tokens is None else prose.within(found, max_tokens, _LAYOUT_TOKENS)
 
-    def rank(item: Assessed) -> tuple[tuple[int, int], int]:
-        return relevance[item.memory.id], trust_rank(item.memory, item.status)
 
-    known = session.assess([memory for memory, _ in hits if memory.id in relevance])
+def about(
+    session: Session, prompt: str, limit: int, leave_out: Callable[[Memory], bool] | None = None
+) -> list[Assessed]:
+    """The few memories that a user's prompt is clearly about, freshly checked. By words alone.
+
+    Those that `leave_out` picks keep their places, so that a repeated prompt brings no worse ones.
+    """
+    from dimag.recall.prompts import subjects
+
+    if not (scored := subjects(session, prompt)):
+        return []
+    merits = {memory.id: (score, 0) for memory, score in scored}
+    known = session.assess([memory for memory, _ in scored])
+    best = [item.memory for item in known if item.applies][:limit]
+    best += [item.memory for item in known if item.presence.elsewhere]
+    return _best(session, [it for it in best if not (leave_out and leave_out(it))], merits, limit)
+
+
+def _best(
+    session: Session,
+    memories: Sequence[Memory],
+    merits: Mapping[MemoryId, tuple[float, int]],
+    limit: int,
+) -> list[Assessed]:
+    """Those of most merit that apply here, freshly checked."""
+
+    def rank(item: Assessed) -> tuple[float, int, int]:
+        score, closeness = merits[item.memory.id]
+        return -score, -closeness, trust_rank(item.memory, item.status)
+
+    known = session.assess(memories)
     best = sorted((item for item in known if item.applies), key=rank)[:limit]
     # One from another line of history may have come to hold here since it was last checked.
     best += [item for item in known if item.presence.elsewhere]
     fresh = refreshed(session, [item.memory for item in best])
-    found = [item for item in fresh if item.applies]
-    found = sorted(found, key=rank)[:limit] if len(found) > limit else found
-    found.sort(
-        key=lambda item: (item.status is Status.REFUTED, item.status is Status.STALE, rank(item))
-    )
-    return found if max_tokens is None else prose.within(found, max_tokens, _LAYOUT_TOKENS)
+    found = sorted((item for item in fresh if item.applies), key=rank)[:limit]
+    return sorted(found, key=lambda it: (it.status is Status.REFUTED, it.status is Status.STALE))

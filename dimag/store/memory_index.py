@@ -1,7 +1,7 @@
 """The memories, ready to list, look up and search without parsing any YAML."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ from dimag.store.database import Warn
 from dimag.store.layout import SET_ASIDE, id_in, path_of
 from dimag.store.ref_cache import RefCache
 from dimag.store.refs import MEMORIES
+from dimag.store.stems import TOKENIZER
 
 if TYPE_CHECKING:
     from dimag.model.document import Document
@@ -29,7 +30,7 @@ class MemoryIndex(RefCache):
     file_name = "index.sqlite"
     version = 5
     tables = ("memories", "words")
-    schema = """
+    schema = f"""
     CREATE TABLE memories (
         number INTEGER PRIMARY KEY, id TEXT UNIQUE, path TEXT UNIQUE,
         created REAL, forgotten INTEGER, disputed INTEGER, refuted INTEGER, kind TEXT, data TEXT,
@@ -38,7 +39,7 @@ class MemoryIndex(RefCache):
     CREATE INDEX facts ON memories (number, kind, refuted, varies);
     CREATE INDEX unsettled ON memories (id) WHERE held OR disputed;
     CREATE INDEX by_age ON memories (created, id);
-    CREATE VIRTUAL TABLE words USING fts5(claim, context, tokenize = 'porter unicode61')
+    CREATE VIRTUAL TABLE words USING fts5(claim, context, tokenize = '{TOKENIZER}')
     """
 
     def __init__(self, repo: Repository, warn: Warn, view: View | None = None) -> None:
@@ -86,27 +87,44 @@ class MemoryIndex(RefCache):
             raise DimError(f"memory {typed} was forgotten", "`dim list` shows those that remain.")
         raise DimError(f"no memory has the id '{typed}'", "`dim list` shows the ids.")
 
+    def frequencies(self, words: Iterable[str]) -> tuple[int, dict[str, int]]:
+        """How many memories there are, and how many of them have each word."""
+        having = "SELECT count(*) FROM words WHERE words MATCH ?"
+        wanted = list(words)
+
+        def query(db: Connection) -> tuple[int, dict[str, int]]:
+            (total,) = db.execute("SELECT count(*) FROM memories").fetchone()
+            return total, {it: db.execute(having, (f'"{it}"',)).fetchone()[0] for it in wanted}
+
+        return self._query(query)
+
     def search(
         self, words: Sequence[str], limit: int, *, kind: Kind | None, refuted: bool
-    ) -> list[tuple[Memory, int]]:
-        """The best memories that have any of the words, each with how many it has."""
+    ) -> list[tuple[Memory, list[str]]]:
+        """The best memories that have any of the words or phrases, each with those it has."""
         phrases = [f'"{word}"' for word in words]
-        hit = "SELECT rowid AS number, bm25(words, 4, 1) AS score FROM words WHERE words MATCH ?"
+        hit = (
+            "SELECT rowid AS number, {} AS word, bm25(words, 4, 1) AS score "
+            "FROM words WHERE words MATCH ?"
+        )
         statement = f"""
-            WITH hits AS MATERIALIZED ({" UNION ALL ".join([hit] * len(words))}),
+            WITH hits AS MATERIALIZED ({" UNION ALL ".join(map(hit.format, range(len(words))))}),
             best AS (
-                SELECT number, count(*) AS matched, sum(score) AS score
+                SELECT number, count(*) AS matched, group_concat(word) AS which, sum(score) AS score
                 FROM hits JOIN memories INDEXED BY facts USING (number)
                 WHERE varies OR (kind = coalesce(?, kind) AND refuted <= ?)
                 GROUP BY number ORDER BY matched DESC, score LIMIT ?
             )
-            SELECT data, matched FROM best JOIN memories USING (number)
+            SELECT data, which FROM best JOIN memories USING (number)
             ORDER BY matched DESC, score, id
         """
 
-        def query(db: Connection) -> list[tuple[Memory, int]]:
+        def query(db: Connection) -> list[tuple[Memory, list[str]]]:
             found = db.execute(statement, (*phrases, kind, refuted, min(limit, 1 << 31)))
-            return [(rows.to_memory(json.loads(data)), matched) for data, matched in found]
+            return [
+                (rows.to_memory(json.loads(data)), [words[int(at)] for at in which.split(",")])
+                for data, which in found
+            ]
 
         hits = self._query(query) if words else []
         seen = self._as_seen([memory for memory, _ in hits])

@@ -19,6 +19,7 @@ from dimag.store.document_store import DocumentStore
 from dimag.store.layout import PURGE_JOURNAL, id_in, path_of
 from dimag.store.memory_index import MemoryIndex
 from dimag.store.refs import MEMORIES, PROPOSALS, writers_lock
+from dimag.store.vector_cache import VectorCache
 from dimag.sync import remotes
 from dimag.trust.ledger import Ledger
 
@@ -72,6 +73,7 @@ def remove_traces(repo: Repository, warn: Warn) -> None:
             delete_ref(repo, remotes.tracking(remote, ref), tip)
     expire_reflogs(repo)
 
+    VectorCache(repo, warn).database.discard()
     index, results = MemoryIndex(repo, lambda _: None), CheckStore(repo, warn)
     with closing(index.database), closing(results.database):
         index.database.discard()

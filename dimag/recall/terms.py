@@ -1,0 +1,32 @@
+"""Words as search compares them: one for each stem, and weighing more the rarer they are."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from dimag.model.memory import Memory
+from dimag.model.words import content_words
+from dimag.store.stems import stems
+
+
+def rarity(having: int, total: int) -> float:
+    """BM25's weight for a word that so many of the memories have."""
+    return math.log(1 + (total - having + 0.5) / (having + 0.5))
+
+
+def one_for_each_stem(words: Iterable[str]) -> list[str]:
+    first: dict[str, str] = {}
+    for word, stem in stems(words).items():
+        first.setdefault(stem, word)
+    return list(first.values())
+
+
+def stems_of_each(texts: Sequence[str]) -> list[list[str]]:
+    """The stems of the content words of each text, in order and each once."""
+    split = [content_words(text) for text in texts]
+    stem = stems(word for words in split for word in words)
+    return [list(dict.fromkeys(stem[word] for word in words)) for words in split]
+
+
+def subject_text(memory: Memory) -> str:
+    """All that says what it is about."""
+    return " ".join([memory.claim, *memory.paths, *memory.symbols])
