@@ -4,10 +4,9 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
-from dimag.sync.absorb import absorb
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from dimag.evidence.context import CheckContext
@@ -27,6 +26,7 @@ from dimag.store.database import Warn
 from dimag.store.memory_index import MemoryIndex
 from dimag.store.refs import MEMORIES, PROPOSALS, note_held
 from dimag.store.result_log import ResultLog
+from dimag.sync.absorb import absorb
 from dimag.trust.approval import Approval
 from dimag.trust.gate import Gate
 from dimag.trust.ledger import Ledger

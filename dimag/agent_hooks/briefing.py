@@ -1,9 +1,8 @@
-"""What an agent is told when it starts: only what its instruction files do not say, or get wrong."""
+"""What an agent is told when it starts: what its instruction files do not say, or get wrong."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from dimag.model.errors import DimError
 
 from dimag.agent_hooks import wording
 from dimag.agent_hooks.deadline import OutOfTimeError, time_limit
@@ -11,6 +10,7 @@ from dimag.instructions.lint import LintFinding, lint
 from dimag.instructions.results import Verdict
 from dimag.markdown import files
 from dimag.markdown.files import Source
+from dimag.model.errors import DimError
 from dimag.model.imported import identity
 from dimag.model.memory import Memory, Status
 from dimag.model.paths import is_under

@@ -130,7 +130,10 @@ class _Responder:
             )
             self._note(found.told)
             subject = "this file" if len(paths) == 1 else "these files"
-            parts = wording.after_an_edit(news), wording.notes(subject, found.text if found.told else "")
+            parts = (
+                wording.after_an_edit(news),
+                wording.notes(subject, found.text if found.told else ""),
+            )
             return "\n\n".join(filter(None, parts))
 
     def _news(self, tried: Sequence[Memory], broken: Sequence["Affected"]) -> list["Affected"]:
@@ -165,14 +168,18 @@ class _Responder:
             if is_untouched or book.clean_at.get(str(root)) == state:
                 return ""
             memories = session.index.all() if MEMORIES in session.repo.refs else []
-            broken = damage.broken_memories(session, began, memories, whole=True) if memories else []
+            broken = (
+                damage.broken_memories(session, began, memories, whole=True) if memories else []
+            )
             lines = []
             with suppress(OutOfTimeError), time_limit(_LINT_SECONDS):
                 lines = damage.broken_lines(session, began)
             # The line of an imported rule is told once, and as its memory if there is one.
             places = {it.presence.place_of(e.label) for it in broken for e, _ in it.outcomes}
             settled = {*book.refused_for, *(_proposed(session) if broken else ())}
-            keys = {digest(it.file, it.text): it for it in lines if f"{it.file}:{it.line}" not in places}
+            keys = {
+                digest(it.file, it.text): it for it in lines if f"{it.file}:{it.line}" not in places
+            }
             broken = [it for it in broken if it.memory.id not in settled]
             lines = [it for key, it in keys.items() if key not in settled]
             book.refused_for += [*(it.memory.id for it in broken), *keys.keys() - settled]
@@ -180,7 +187,7 @@ class _Responder:
             return wording.refusal(broken, lines)
 
     def _beginning(self, session: Session, but: Sequence[str] = ()) -> Beginning:
-        """Taken when the agent first comes to a work tree, less the files that it has just edited."""
+        """Taken when the agent first comes to a work tree, less the files that it just edited."""
         repo, began = session.repo, self._book.began
         if str(repo.root) not in began:
             code: str | None = repo.head
@@ -209,7 +216,9 @@ def _key(memory: Memory) -> str:
 def _marks(item: "Affected") -> set[str]:
     """One for each place, by its text and not its line, which later edits move."""
     places = Counter(
-        (piece.digest, it.path, it.text) for piece, outcome in item.outcomes for it in outcome.findings
+        (piece.digest, it.path, it.text)
+        for piece, outcome in item.outcomes
+        for it in outcome.findings
     )
     found = [digest(place, n) for place, times in places.items() for n in range(times)]
     return {f"{item.memory.id}!{it}" for it in found or [""]}

@@ -25,7 +25,9 @@ class Beginning(NamedTuple):
     at: float
 
 
-def by_an_edit(session: Session, paths: Sequence[str], began: Beginning) -> tuple[list[Memory], list["Affected"]]:
+def by_an_edit(
+    session: Session, paths: Sequence[str], began: Beginning
+) -> tuple[list[Memory], list["Affected"]]:
     """The memories that these files could break, and those that are broken."""
     from dimag.verify.engine import verify
 
@@ -51,7 +53,9 @@ def broken_memories(
 
     now, found = UnstagedSnapshot(session.repo), []
     for before in _starting_points(session, began):
-        report = effect_on(session, memories, CommitSnapshot(session.repo, before), now, whole=whole)
+        report = effect_on(
+            session, memories, CommitSnapshot(session.repo, before), now, whole=whole
+        )
         found = report.broken
         if not (memories := [it.memory for it in found]):
             break

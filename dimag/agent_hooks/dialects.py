@@ -46,9 +46,7 @@ class Dialect(NamedTuple):
 DIALECTS = {
     "claude-code": Dialect(("CLAUDE.md|.claude/CLAUDE.md|AGENTS.md", ".claude/rules")),
     "codex": Dialect(("AGENTS.override.md|AGENTS.md",)),
-    "gemini": Dialect(
-        ("GEMINI.md",), refusal=lambda _, text: {"decision": "deny", "reason": text}
-    ),
+    "gemini": Dialect(("GEMINI.md",), refusal=lambda _, text: {"decision": "deny", "reason": text}),
     "cursor": Dialect(
         ("AGENTS.md", ".cursorrules", ".cursor/rules"),
         lambda _, text: {"additional_context": text},

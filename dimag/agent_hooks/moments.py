@@ -28,6 +28,6 @@ class Occasion(NamedTuple):
     goes_on: bool = False
     """A start that is part of the work so far; a stop that follows a refusal or an abort."""
     loads: Sequence[str] = ()
-    """Globs of the instruction files that the client gives the agent. `a|b` is the first that exists."""
+    """The instruction files that the client gives the agent. `a|b` is the first that exists."""
     is_heard: bool = True
     """False where the client may drop the answer, so that it does not count as told."""

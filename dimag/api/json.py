@@ -22,13 +22,13 @@ if TYPE_CHECKING:
     from dimag.recall.brief import Brief
     from dimag.recall.timeline import Event
     from dimag.review.queue import Item
+    from dimag.review.suggestions import Proposed
     from dimag.session import Assessed
     from dimag.store.journal import Logged
     from dimag.trust.ledger import Record
-    from dimag.review.suggestions import Proposed
-    from dimag.verify.dry_run import DryRun
     from dimag.verify.audit import Audit
     from dimag.verify.check_change import Affected, ChangeReport
+    from dimag.verify.dry_run import DryRun
     from dimag.verify.report import Checked, Report
     from dimag.verify.why import Explanation
 
@@ -235,7 +235,9 @@ def of_dry_run(found: DryRun) -> Object:
             "can_fail": it.can_fail,
             "why": it.why,
             "commits": it.commits,
-            "alarms": [{"commit": _of_commit(one.commit), "detail": one.detail} for one in it.alarms],
+            "alarms": [
+                {"commit": _of_commit(one.commit), "detail": one.detail} for one in it.alarms
+            ],
             "held_since": _of_commit(it.held_since),
         }
         for it in found.pieces

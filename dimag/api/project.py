@@ -1,7 +1,6 @@
 """`Project`, the one door to the library. Its calls import their use cases as they need them."""
 
 from __future__ import annotations
-from dimag.model.errors import DimError
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -11,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from dimag.git.repository import Repository
+from dimag.model.errors import DimError
 from dimag.model.memory import Kind
 from dimag.session import Caller, Session, opened
-from dimag.sync.absorb import absorb
 from dimag.trust.ledger import Answer, Record
 
 if TYPE_CHECKING:
@@ -41,10 +40,10 @@ if TYPE_CHECKING:
     from dimag.store.journal import Logged
     from dimag.sync.exchange import Exchange, Purged
     from dimag.trust.approval import Approval
-    from dimag.verify.dry_run import DryRun
     from dimag.verify.approvals import Request
     from dimag.verify.audit import Audit
     from dimag.verify.check_change import ChangeReport
+    from dimag.verify.dry_run import DryRun
     from dimag.verify.report import Report
     from dimag.verify.why import Explanation
 
@@ -146,7 +145,9 @@ class Project:
         from dimag.review.suggestions import suggest, suggest_update
 
         if updates and refutes:
-            raise DimError("a proposal either updates a memory or refutes it", "Give one of the two.")
+            raise DimError(
+                "a proposal either updates a memory or refutes it", "Give one of the two."
+            )
         with self._open() as session:
             draft = Draft(claim, kind, level, symbols=_listed(symbols), counters=_listed(counter))
             draft = draft.citing(_listed(paths), _listed(evidence), session.context)
@@ -512,7 +513,9 @@ class Project:
         if not _listed(evidence):
             raise DimError("there is no evidence to try", "Give it as TYPE:payload.")
         with self._open(settles=False) as session:
-            draft = Draft("", counters=_listed(counter)).citing((), _listed(evidence), session.context)
+            draft = Draft("", counters=_listed(counter)).citing(
+                (), _listed(evidence), session.context
+            )
             return dry_run(session, draft.evidence, draft.counters, commits)
 
     def drift(self, memory_id: str) -> str:
@@ -770,7 +773,9 @@ class Project:
 
             trusted = read(self._path(trust_file))
         how = {"checks": checks, "settles": settles}
-        with opened(self._folder, self._warn, trusted=trusted, caller=self._caller, **how) as session:
+        with opened(
+            self._folder, self._warn, trusted=trusted, caller=self._caller, **how
+        ) as session:
             self._shared_folder = session.repo.shared_folder
             yield session
 

@@ -1,12 +1,12 @@
 """`dim audit`."""
 
-from dimag.model.text import count, only_if
 import click
 
 from dimag.api import json
 from dimag.cli import views
 from dimag.cli.options import json_option, project
 from dimag.cli.terminal import say, say_json
+from dimag.model.text import count, only_if
 
 _LINES_SHOWN = 20
 
@@ -41,9 +41,17 @@ def audit(files: tuple[str, ...], as_json: bool) -> None:
             say("    ", (f"{reason[:1].upper()}{reason[1:]}.", "yellow"))
             say((f"    {next_step}", "dim"))
     for line in found.lines if files else found.lines[:_LINES_SHOWN]:
-        say((f"{line.file}:{line.line}", "dim"), f"  {line.text}", (only_if(line.is_false, "  (false already)"), "yellow"))
+        say(
+            (f"{line.file}:{line.line}", "dim"),
+            f"  {line.text}",
+            (only_if(line.is_false, "  (false already)"), "yellow"),
+        )
     say((found.verdict, "bold"))
     if found.lines:
-        lines = count(len(found.lines), "line of instruction files has", "lines of instruction files have")
-        rest = only_if(len(found.lines) > _LINES_SHOWN and not files, "; name a file to list them all")
+        lines = count(
+            len(found.lines), "line of instruction files has", "lines of instruction files have"
+        )
+        rest = only_if(
+            len(found.lines) > _LINES_SHOWN and not files, "; name a file to list them all"
+        )
         say(f"{lines} no evidence{rest}. An agent can write it: see `dim propose --help`.")

@@ -16,7 +16,16 @@ from dimag.model.deeds import MemoryChange
 from dimag.model.schema import to_memory
 from dimag.model.text import count, only_if
 from dimag.model.values import Json, short
-from dimag.review.queue import FollowUp, Item, Leftover, Proposal, Retired, Rival, file_of, subject_of
+from dimag.review.queue import (
+    FollowUp,
+    Item,
+    Leftover,
+    Proposal,
+    Retired,
+    Rival,
+    file_of,
+    subject_of,
+)
 
 # For each key, its label and what it does. An action tells whether the item is settled.
 _Actions = dict[str, tuple[str, Callable[[], object]]]

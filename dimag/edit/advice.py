@@ -1,6 +1,5 @@
 """What is worth telling someone about what they have just written."""
 
-from dimag.model.memory import Memory
 import shlex
 from collections.abc import Iterator, Sequence
 
@@ -8,6 +7,7 @@ from dimag.evidence import inconclusive, registry
 from dimag.evidence.command_files import nothing_to_read
 from dimag.model.errors import DimError
 from dimag.model.evidence import Evidence
+from dimag.model.memory import Memory
 from dimag.model.paths import ROOT, is_under
 from dimag.model.text import only_if
 from dimag.session import Session

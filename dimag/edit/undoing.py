@@ -87,7 +87,9 @@ def _last_own(session: Session, local: list[TeamChange]) -> TeamChange:
 def _is_a_suggestion(session: Session, change: TeamChange) -> bool:
     """An agent proposes under its user's name."""
     made = journal.versions(session.repo, change)
-    return bool(made) and any(not old and new.get("source") in ("mcp", "api", "agent") for old, new in made)
+    return bool(made) and any(
+        not old and new.get("source") in ("mcp", "api", "agent") for old, new in made
+    )
 
 
 def _undo_shared(session: Session, change: TeamChange) -> list[Memory]:

@@ -27,7 +27,9 @@ def commit_of_work_tree(repo: Repository, but: Collection[str] = ()) -> Oid | No
     )
     entries = dict(zip(files, map(trees.Entry, modes, map(Oid, blobs)), strict=True))
     objects = repo.objects
-    tree = trees.edit_tree(objects, trees.tree_of(objects, repo.head), dict.fromkeys(gone) | entries)
+    tree = trees.edit_tree(
+        objects, trees.tree_of(objects, repo.head), dict.fromkeys(gone) | entries
+    )
     parents = [repo.head] if repo.head else []
     return trees.write_commit(objects, tree, parents, repo.author, time.time(), "Work tree")
 

@@ -1,6 +1,5 @@
 """What importing a file again does for the rules that came from it before."""
 
-from dimag.markdown.files import Source
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
 from dimag.importers.drafts import ImportedRule, ready
 from dimag.instructions.results import Verdict
+from dimag.markdown.files import Source
 from dimag.model import schema
 from dimag.model.document import EVIDENCE, Document
 from dimag.model.evidence import Evidence, Result

@@ -1,6 +1,5 @@
 """The analyses of some files: from the cache while neither they nor the code have changed."""
 
-import hashlib
 import json
 import os
 from collections.abc import Callable, Sequence

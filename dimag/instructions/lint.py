@@ -1,6 +1,5 @@
 """`dim lint`: the statements of instruction files that have gone false."""
 
-from dimag.model.evidence import Result
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from dimag.instructions.replacing import replacement
 from dimag.instructions.results import Analysis, Judged, Verdict, lacking_a_parser, once_each
 from dimag.markdown.files import Source
 from dimag.model.errors import DimError
+from dimag.model.evidence import Result
 from dimag.model.text import count, only_if
 from dimag.model.values import Oid
 from dimag.session import Session

@@ -1,16 +1,16 @@
 """The text of the tools' answers."""
 
-from dimag.review import wording
-from dimag.verify.audit import Audit
-from dimag.verify.dry_run import DryRun
-from dimag.model.text import only_if
 from dimag.api import Assessed, Report, Result, Status
 from dimag.install.overview import Overview
 from dimag.model.lifecycle import RULE_STANDS, label
 from dimag.model.memory import Staleness, tally
+from dimag.model.text import only_if
 from dimag.recall import prose
+from dimag.review import wording
 from dimag.review.suggestions import Proposed
+from dimag.verify.audit import Audit
 from dimag.verify.check_change import Affected, ChangeReport
+from dimag.verify.dry_run import DryRun
 from dimag.verify.report import Checked
 
 _MOST, _MOST_QUOTES = 50, 5
@@ -38,7 +38,7 @@ def worklist(audit: Audit, skip: int, budget: int) -> tuple[str, Audit]:
     """One page of it, as text and as data."""
     weak = [it for it in audit.weak if it[0].id not in audit.proposed]
     entries = [
-        f"{' '.join(filter(None, (it.short_id, audit.places.get(it.id))))}: {it.claim} ({flaws[0].reason})"
+        f"{it.short_id} {audit.places.get(it.id, '')}: {it.claim} ({flaws[0].reason})"
         for it, flaws in weak
     ]
     entries += [

@@ -153,7 +153,9 @@ def _add_checking(server: MCPServer, calls: Calls) -> None:
 def _add_proposing(server: MCPServer, calls: Calls) -> None:
     @server.tool(annotations=_ADDS)
     async def memory_propose(
-        claim: Annotated[str, Field(description="One lasting fact, or why `refutes` is false.")] = "",
+        claim: Annotated[
+            str, Field(description="One lasting fact, or why `refutes` is false.")
+        ] = "",
         kind: KindName = None,
         level: Annotated[str | None, Field(description="never, ask-first or always.")] = None,
         paths: Paths = [],
@@ -178,7 +180,9 @@ def _add_proposing(server: MCPServer, calls: Calls) -> None:
                 refutes=refutes,
                 counter=counter or (),
                 updates=updates,
-                remove_evidence=[remove_evidence] if isinstance(remove_evidence, int) else remove_evidence,
+                remove_evidence=[remove_evidence]
+                if isinstance(remove_evidence, int)
+                else remove_evidence,
                 source="mcp",
             )
             return answers.proposed(proposed), json.of_proposed(proposed)
@@ -187,7 +191,9 @@ def _add_proposing(server: MCPServer, calls: Calls) -> None:
 
     @server.tool(annotations=_READS)
     async def memory_worklist(
-        paths: Annotated[Texts, Field(description="Instruction files. Default: the usual ones.")] = [],
+        paths: Annotated[
+            Texts, Field(description="Instruction files. Default: the usual ones.")
+        ] = [],
         skip: Annotated[int, Field(ge=0, description="Items to pass over, for the next page.")] = 0,
         max_tokens: Budget = 4000,
         folder: Folder = None,

@@ -40,7 +40,10 @@ def unified_diff(path: str, before: str | None, after: str | None) -> str:
 
     old, new = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (before or "", after or ""))
     lines = difflib.unified_diff(
-        old, new, "/dev/null" if before is None else f"a/{path}", "/dev/null" if after is None else f"b/{path}"
+        old,
+        new,
+        "/dev/null" if before is None else f"a/{path}",
+        "/dev/null" if after is None else f"b/{path}",
     )
     unended = "\n\\ No newline at end of file\n"
     return "".join(line if line.endswith("\n") else line + unended for line in lines)

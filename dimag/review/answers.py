@@ -15,7 +15,16 @@ from dimag.model.secrets import SecretError, find_secret
 from dimag.model.text import count, only_if
 from dimag.model.values import Json, MemoryId, short
 from dimag.review import queue
-from dimag.review.queue import KEPT_LEFTOVERS, FollowUp, Item, Leftover, Proposal, Retired, Rival, subject_of
+from dimag.review.queue import (
+    KEPT_LEFTOVERS,
+    FollowUp,
+    Item,
+    Leftover,
+    Proposal,
+    Retired,
+    Rival,
+    subject_of,
+)
 from dimag.review.ranking import best_first
 from dimag.session import Session
 from dimag.store import signature
@@ -70,7 +79,10 @@ def _named(
         items = [queue.find(session, typed)]
     if source is None:
         return items
-    (path,), files = session.paths_from_root([source]), {queue.file_of(subject_of(it)) for it in items}
+    (path,), files = (
+        session.paths_from_root([source]),
+        {queue.file_of(subject_of(it)) for it in items},
+    )
     if not files & {path, source}:
         known = ", ".join(sorted(files - {""})[:10])
         raise DimError(
@@ -78,7 +90,9 @@ def _named(
             only_if(known, f"These have rules in the queue: {known}."),
         )
     return [
-        item for item in items if queue.file_of(subject_of(item)) == (path if path in files else source)
+        item
+        for item in items
+        if queue.file_of(subject_of(item)) == (path if path in files else source)
     ]
 
 
@@ -209,7 +223,9 @@ def _adopt(session: Session, proposals: Sequence[Proposal]) -> None:
         yield from edited.values()
 
     subject = f"Approve {count(len(proposals), 'proposal')}"
-    new = (proposed(it.memory.id) for it in proposals if not (it.refutes or it.checks or it.updates))
+    new = (
+        proposed(it.memory.id) for it in proposals if not (it.refutes or it.checks or it.updates)
+    )
     # Afresh: an edit's record would carry a digest of the wording that it replaced.
     adopted = (
         Document.create(it.id, {name: it.get(name) for name in it.fields if name != "forgotten"})
@@ -220,13 +236,15 @@ def _adopt(session: Session, proposals: Sequence[Proposal]) -> None:
 
 
 def _amended(target: Document, proposal: Document, stamp: Stamp) -> Document:
-    """With a proposal's evidence and counter-examples, and whatever else it says that it changes."""
+    """With a proposal's evidence and counter-examples, and whatever else it changes."""
     old, new = schema.to_memory(target), schema.to_memory(proposal)
     gone = [it for it in old.evidence if it.digest in (proposal.get("removes") or ())]
     changes = proposal.get("changes") or []
     values = {name: proposal.get(name) for name in [*changes, *["level"] * ("kind" in changes)]}
     values |= dict.fromkeys(map(schema.evidence_field, gone))
-    values |= schema.evidence_values([it for it in new.evidence if it not in old.evidence or it in gone], target)
+    values |= schema.evidence_values(
+        [it for it in new.evidence if it not in old.evidence or it in gone], target
+    )
     if new.counters:
         values["counter"] = list(dict.fromkeys([*(() if gone else old.counters), *new.counters]))
     return target.edit(values, stamp)

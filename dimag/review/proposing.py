@@ -22,7 +22,9 @@ def propose(session: Session, documents: Sequence[Document]) -> list[Memory]:
         document.id: document
         for document in documents
         if document.id not in ids
-        if document.get("refutes") or document.get("updates") or to_memory(document).revision not in revisions
+        if document.get("refutes")
+        or document.get("updates")
+        or to_memory(document).revision not in revisions
     }
     if new:
         session.proposals.add(new.values(), f"Propose {count(len(new), 'item')}")

@@ -181,7 +181,9 @@ def proposals(session: Session) -> list[Proposal]:
     }
     checks = [it for it in found if it.checks and (it.checks in waiting or _lacks(it, session))]
     updates = [it for it in found if it.target]
-    return sorted([*waiting.values(), *checks, *updates], key=lambda item: (item.memory.created, item.id))
+    return sorted(
+        [*waiting.values(), *checks, *updates], key=lambda item: (item.memory.created, item.id)
+    )
 
 
 def _lacks(check: Proposal, session: Session) -> bool:

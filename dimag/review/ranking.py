@@ -17,7 +17,10 @@ _DEEP = Outcome.skipped(Skip.DEEP, "deep tier")
 
 def best_first(session: Session, proposals: Sequence[Proposal]) -> list[Proposal]:
     """Try their cheap evidence, recording nothing, and sort each file's by that."""
-    outcomes = {it.digest: got for it, got in tried(session, [e for p in proposals for e in p.memory.evidence])}
+    outcomes = {
+        it.digest: got
+        for it, got in tried(session, [e for p in proposals for e in p.memory.evidence])
+    }
     found = (
         replace(item, outcomes=[(e, outcomes[e.digest]) for e in item.memory.evidence])
         for item in proposals
@@ -38,4 +41,12 @@ def _rank(item: Proposal) -> tuple[object, ...]:
     in_file_order = re.sub(r"\d+$", lambda line: line[0].zfill(9), item.source)
     is_light = item.memory.kind not in _WEIGHTY
     sort = not item.refutes, bool(item.checks)
-    return *sort, file_of(item.subject), bool(item.updates), not item.passes, fails, is_light, in_file_order
+    return (
+        *sort,
+        file_of(item.subject),
+        bool(item.updates),
+        not item.passes,
+        fails,
+        is_light,
+        in_file_order,
+    )

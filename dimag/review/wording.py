@@ -13,7 +13,10 @@ def of_proposed(proposal: Proposed) -> list[str]:
         if proposal.is_new
         else "That is known already: it is a memory, waits for review, or was rejected."
     ]
-    lines += [f"{it.result} now: {piece.type}:{piece.brief} ({it.detail})" for piece, it in proposal.outcomes]
+    lines += [
+        f"{it.result} now: {piece.type}:{piece.brief} ({it.detail})"
+        for piece, it in proposal.outcomes
+    ]
     if any(it.result is Result.FAIL for _, it in proposal.outcomes):
         lines.append("It would be stale at once. Propose it again with evidence that passes.")
     lines += [f"It would remove {piece.type}:{piece.brief}" for piece in proposal.removes]

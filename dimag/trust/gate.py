@@ -20,7 +20,11 @@ class Refusal(Enum):
 
 class Gate:
     def __init__(
-        self, ledger: Ledger, warn: Callable[[str], None], also: Iterable[Approval] = (), is_cancelled: Callable[[], bool] = bool
+        self,
+        ledger: Ledger,
+        warn: Callable[[str], None],
+        also: Iterable[Approval] = (),
+        is_cancelled: Callable[[], bool] = bool,
     ) -> None:
         """`also` holds the approvals of a trust file that the user named for this run."""
         self._approved: dict[tuple[str, str], list[Mapping[str, str]]] = defaultdict(list)

@@ -1,6 +1,5 @@
 """`dim audit`: the memories whose evidence would pass whether or not they are true."""
 
-from dimag.model.values import MemoryId
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import StrEnum
@@ -16,6 +15,7 @@ from dimag.model.memory import Basis, Memory
 from dimag.model.paths import ROOT
 from dimag.model.text import count, memories
 from dimag.model.traits import Tier
+from dimag.model.values import MemoryId
 from dimag.session import Session
 from dimag.verify.counters import CounterExample, Trial, trial
 from dimag.verify.fallibility import forbids, matches_anything, passing_on_nothing

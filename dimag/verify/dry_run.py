@@ -1,4 +1,4 @@
-"""Trying evidence before it is proposed: does it pass, can it fail, and would it have cried wolf?"""
+"""Trying evidence: does it pass, can it fail, and would it have cried wolf?"""
 
 import time
 from collections.abc import Sequence
@@ -49,7 +49,10 @@ class Tried(NamedTuple):
     def lines(self) -> list[str]:
         """The three answers, in words."""
         can = {True: "yes", False: "NO", None: "not shown"}[self.can_fail]
-        said = [f"now: {self.outcome.result} ({self.outcome.detail})", f"can fail: {can}; {self.why}"]
+        said = [
+            f"now: {self.outcome.result} ({self.outcome.detail})",
+            f"can fail: {can}; {self.why}",
+        ]
         if not self.commits:
             return [*said, "history: not tried"]
         recent = count(self.commits, "recent change")

@@ -67,7 +67,9 @@ def record(
             session.warn(f"the deep results could not be saved: {error.strerror}")
     session.checks.save(changed.values())
     return Report(run.head, checked), [
-        item for item in checked if (run.deep or item.memory.id in changed) and item.memory.id not in unrecorded
+        item
+        for item in checked
+        if (run.deep or item.memory.id in changed) and item.memory.id not in unrecorded
     ]
 
 

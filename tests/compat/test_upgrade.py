@@ -227,4 +227,8 @@ def test_the_claude_code_hooks_still_answer(installation, old, new):
         old.write({"src/money.py": f"# {event}\n"})
         said = old.sh(hooks[event][0]["hooks"][0]["command"], stdin=json.dumps(request))
         assert "About money" in json.loads(said)["hookSpecificOutput"]["additionalContext"]
-    assert {file["action"] for file in new.json("setup", "claude-code")["files"]} == {"keep"}
+    new.dim("setup")
+    upgraded = json.loads((new / ".claude/settings.json").read_text())["hooks"]
+    assert upgraded["SessionStart"] == hooks["SessionStart"]
+    assert ("PreToolUse" in upgraded, len(upgraded["Stop"])) == (False, 1)
+    assert "--text-only" in (new / ".mcp.json").read_text()

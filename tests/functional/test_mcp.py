@@ -1,26 +1,34 @@
 """The server, through the SDK's own client and the installed program."""
 
 import asyncio
+import json
 import os
+import signal
+import subprocess
 
+import pytest
 from mcp import Client, StdioServerParameters
+from support.world import is_running, wait_until
 
 from dimag import Project
 
 CENTS = "ABSENT:src :: float"
 
 
-def converse(repo, talk):
+def converse(repo, talk, *options):
     async def session():
         server = StdioServerParameters(
-            command="dim", args=["mcp"], cwd=repo.path, env=dict(os.environ)
+            command="dim", args=["mcp", *options], cwd=repo.path, env=dict(os.environ)
         )
         async with Client(server) as client:
 
             async def call(tool, fails=False, **arguments):
                 result = await client.call_tool(tool, arguments)
                 assert bool(result.is_error) is fails, result.content
+                call.structured = result.structured_content
                 return result.content[0].text
+
+            call.client = client
 
             await talk(call, [tool.name for tool in (await client.list_tools()).tools])
 
@@ -134,3 +142,96 @@ def test_a_violation_is_told_and_a_counter_example_is_tried(repo):
     converse(repo, talk)
     proposals = [it for it in repo.queue() if it["type"] == "proposal"]
     assert [it["counter"] for it in proposals] == [["src/x.py :: eval(text)"]] * 2
+
+
+def test_the_wording_is_in_the_structured_result_unless_there_is_none(repo):
+    repo.remember("It has a licence", "PATH_EXISTS:README.md")
+    repo.commit({"README.md": None})
+
+    async def both(call, tools):
+        said = await call("memory_get_for_files", paths="src")
+        assert "do not trust" in said
+        assert (call.structured["text"], len(call.structured["stale"])) == (said, 1)
+        assert "memory_check_change before finishing" in call.client.instructions[:250]
+        listed = (await call.client.list_tools()).tools
+        assert all("folder" in tool.input_schema["properties"] for tool in listed)
+        (verify,) = (tool for tool in listed if tool.name == "memory_verify")
+        assert verify.annotations.destructive_hint
+
+    async def text_only(call, tools):
+        assert "do not trust" in await call("memory_search", query="licence")
+        assert call.structured is None
+
+    converse(repo, both)
+    converse(repo, text_only, "--text-only")
+
+
+def test_a_call_follows_its_folder_or_its_paths_into_a_worktree(repo):
+    repo.remember("Prices are cents", CENTS, options=["-p", "src"])
+    repo.sh("git worktree add -q .trees/a; echo float > .trees/a/src/money.py")
+
+    async def talk(call, tools):
+        assert "1 verified" in await call("memory_status")
+        assert "1 stale" in await call("memory_status", folder=".trees/a")
+        assert "violated" in await call("memory_get_for_files", paths=".trees/a/src/money.py")
+        assert "not a folder" in await call("memory_status", fails=True, folder="nowhere")
+
+    converse(repo, talk)
+
+
+def test_a_commands_failure_is_told_and_neither_recorded_nor_shared(repo):
+    for kind in ("STATIC_CHECK", "TEST_RESULT"):
+        repo.remember(kind, f'{kind}:test -n "$ONLY_IN_THE_SHELL"')
+    repo.sh("ONLY_IN_THE_SHELL=1 dim verify --deep")
+    before = repo.refs()
+
+    async def talk(call, tools):
+        said = await call("memory_verify", deep=True)
+        assert ("2 stale" in said, "not recorded" in said) == (True, True)
+        assert "[STALE] STATIC_CHECK" in await call("memory_search")
+
+    converse(repo, talk)
+    assert (set(repo.statuses().values()), repo.refs()) == ({"VERIFIED"}, before)
+
+
+@pytest.mark.parametrize("ending", ["cancel", "close", "terminate"])
+def test_a_deep_run_ends_with_its_call(repo, home, ending):
+    repo.remember("Slow", "TEST_RESULT:echo $$ > ~/new; mv ~/new ~/pid; exec sleep 200")
+    pipe = subprocess.PIPE
+    with subprocess.Popen(["dim", "mcp"], cwd=repo.path, stdin=pipe, stdout=pipe) as server:
+
+        def send(method, params, **more):
+            message = {"jsonrpc": "2.0", "method": method, "params": params, **more}
+            server.stdin.write(json.dumps(message).encode() + b"\n")
+            server.stdin.flush()
+
+        client = {"capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+        send("initialize", {"protocolVersion": "2025-06-18", **client}, id=1)
+        server.stdout.readline()
+        send("notifications/initialized", {})
+        send("tools/call", {"name": "memory_verify", "arguments": {"deep": True}}, id=2)
+        wait_until((home / "pid").exists)
+        if ending == "cancel":
+            send("notifications/cancelled", {"requestId": 2})
+        elif ending == "close":
+            server.stdin.close()
+        else:
+            server.send_signal(signal.SIGTERM)
+        wait_until(lambda: not is_running(int((home / "pid").read_text())))
+    assert "refs/dimag/history" not in repo.refs()
+
+
+def test_the_tools_for_writing_evidence(repo):
+    repo.commit({"AGENTS.md": "- Never use floats.\n- Always write tests.\n"})
+    example = "src/money.py :: float(1)"
+
+    async def talk(call, tools):
+        prompt = await call.client.get_prompt("write_evidence")
+        assert "memory_worklist" in prompt.messages[0].content.text
+        page = await call("memory_worklist", max_tokens=10)
+        assert page == "- AGENTS.md:1: Never use floats.\n(1 more; call again with skip=1.)"
+        assert "can fail: yes" in await call("memory_try_evidence", evidence=CENTS, counter=example)
+        assert "PASS now" in await call("memory_propose", updates="AGENTS.md:1", evidence=CENTS)
+        assert await call("memory_worklist") == "- AGENTS.md:2: Always write tests."
+
+    converse(repo, talk)

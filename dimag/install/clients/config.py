@@ -1,9 +1,9 @@
 """A configuration file's text, seen as data and edited in place."""
 
-from functools import reduce
-from operator import getitem
 import re
 from abc import ABC, abstractmethod
+from functools import reduce
+from operator import getitem
 from typing import Any, TypeVar
 
 from dimag.manifests.jsonc import Extra

@@ -2,8 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator, Sequence
 from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
@@ -100,7 +100,9 @@ class _Plan:
 
     def _change(self, file: str, before: str | None, after: str | None) -> FileChange:
         target = _real(self._root / file)
-        is_inside = target.is_relative_to(self._root) and not target.is_relative_to(self._root / ".git")
+        is_inside = target.is_relative_to(self._root) and not target.is_relative_to(
+            self._root / ".git"
+        )
         if before != after and not is_inside:
             raise DimError(
                 f"{file} leads out of this repository, to {target}",

@@ -62,7 +62,10 @@ def _ours(config: ConfigFile, client: str, file: HookFile) -> Iterator[tuple[Key
         if file.is_grouped:
             places = [it for group in places for it in _items(config, (*group, "hooks"))]
         for keys in places:
-            words = [config.get((*keys, "command"), str) or "", *(config.get((*keys, "args"), list) or ())]
+            words = [
+                config.get((*keys, "command"), str) or "",
+                *(config.get((*keys, "args"), list) or ()),
+            ]
             if runs_dim.search(line := " ".join(map(str, words))):
                 yield keys, line
 

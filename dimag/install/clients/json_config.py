@@ -27,7 +27,7 @@ class JsonConfig(ConfigFile):
         holder, node = self._deepest(keys[:-1])[0], self._deepest(keys)[0]
         start, end = node.item_start, node.end
         siblings = sorted(it.end for it in holder.children.values())
-        edits = []
+        edits: list[tuple[int, int, str]] = []
         if (comma := after_gap(self.text, end)) < holder.end and self.text[comma] == ",":
             end, edits = (comma + 1, []) if comma == end else (end, [(comma, comma + 1, "")])
         elif earlier := [it for it in siblings if it < start]:

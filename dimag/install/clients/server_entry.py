@@ -66,7 +66,9 @@ def _mend(
 def _entry(client: Client) -> dict[str, Any]:
     folder = ["--repo", client.folder_variable] if client.folder_variable else []
     args = ["mcp", *folder, _TEXT_ONLY]
-    start = {"command": "dim", "args": args} if client.splits_command else {"command": ["dim", *args]}
+    start = (
+        {"command": "dim", "args": args} if client.splits_command else {"command": ["dim", *args]}
+    )
     first = {key: value for key, value in client.entry.items() if key == "type"}
     return {**first, **start, **client.entry}
 
@@ -74,5 +76,11 @@ def _entry(client: Client) -> dict[str, Any]:
 def _command_line(entry: dict[str, Any]) -> str:
     """What the entry runs, or nothing if it could not run."""
     command, args = entry.get("command"), entry.get("args")
-    words = command if isinstance(command, list) else [command, *args] if isinstance(args, list) else []
-    return " ".join(words) if len(words) > 1 and all(isinstance(it, str) for it in words) else ""
+    words = (
+        command if isinstance(command, list) else [command, *args] if isinstance(args, list) else []
+    )
+    return (
+        " ".join(map(str, words))
+        if len(words) > 1 and all(isinstance(it, str) for it in words)
+        else ""
+    )

@@ -1,10 +1,10 @@
 """Editing TOML: tomlkit writes it, and tomllib checks what was written."""
 
-from difflib import SequenceMatcher
 import json
 import re
 import tomllib
 from contextlib import suppress
+from difflib import SequenceMatcher
 from functools import reduce
 from operator import getitem
 from typing import Any
