@@ -201,7 +201,8 @@ class Session:
     def presence_given(self, memory: Memory, state: CheckState) -> Presence:
         """Whether it applies here, with these results."""
         presence, judged = self.presence(memory), self.in_force(memory)
-        if memory.provenance.is_guest:
+        # What cannot be told of a memory from the trunk is no reason to hide it.
+        if memory.provenance.is_guest and not memory.provenance.is_from_trunk:
             is_in_doubt = judged.has_checks and not lifecycle.passes(judged, state)
         else:
             is_in_doubt = bool(lifecycle.failing(judged, state))

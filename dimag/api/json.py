@@ -157,6 +157,7 @@ def of_change(report: ChangeReport) -> Object:
         unchecked=listed(report.unchecked),
         reminders=[of_assessed(item) for item in report.reminders],
         memory_changes=[of_memory_change(it) for it in report.memories],
+        purged=[{"id": it.purged, "by": it.by} for it in report.purges],
     )
 
 

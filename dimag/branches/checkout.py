@@ -67,13 +67,13 @@ class Checkout:
     def applying(self, document: "Document", known: Sequence["Revision"]) -> set[str]:
         """The ids of the revisions that apply here."""
         from dimag.branches.landing import Subject
-        from dimag.model.variants import with_forerunners
+        from dimag.model.variants import with_what_they_need
 
         here: set[str] = set()
         for revision in reversed(known):
             if revision.id not in here:
                 if self.landings.is_here(Subject.of(document, known, revision)):
-                    here |= with_forerunners(known, [revision.id])
+                    here |= with_what_they_need(known, [revision.id])
         return here
 
     def _lacking(self, commits: set[Oid]) -> set[Oid]:

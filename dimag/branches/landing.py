@@ -4,23 +4,26 @@ A merge brings the commit itself. After a rebase, a cherry-pick or a squash, the
 its trace, and by the evidence turning from the old claim to the new one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from dimag.branches.probe import WORK_TREE, Probe
 from dimag.git import changes
 from dimag.git.trunk import Branches
-from dimag.model import schema, variants
+from dimag.model import schema, traces, variants
 from dimag.model.document import EVIDENCE, Document
-from dimag.model.evidence import Evidence
+from dimag.model.evidence import Evidence, Result
+from dimag.model.traces import Trace
+from dimag.git.snapshot import CommitSnapshot
 from dimag.model.paths import fixed_part, is_under
 from dimag.model.revision import Revision
-from dimag.model.values import Json, Oid, digest
+from dimag.model.values import Json, Oid, digest, parse_time
 from dimag.store.check_store import CheckStore
 
 _NOTE = "searches for landings"
 _TIPS_KEPT, _SEARCHES_KEPT = 8, 5000
+_SKEW = 600
 
 
 class Subject(NamedTuple):
@@ -28,16 +31,23 @@ class Subject(NamedTuple):
 
     revision: Revision
     old: Sequence[Evidence]
+    """Before its branch held anything."""
     new: Sequence[Evidence]
+    trunks: Sequence[Evidence]
+    """What the trunk has now, which may have been revised since."""
 
     @classmethod
     def of(cls, document: Document, known: Sequence[Revision], revision: Revision) -> "Subject":
-        old, new = map(schema.to_memory, variants.around(document, known, revision))
-        return cls(
-            revision,
-            () if revision.is_new else old.evidence,
-            () if new.forgotten or new.refuted else new.evidence,
-        )
+        def checks(chosen: Collection[str]) -> Sequence[Evidence]:
+            memory = schema.to_memory(variants.seen_with(document, known, chosen))
+            pieces = [piece for piece in memory.evidence if piece.runs_in(deep=True)]
+            return () if memory.forgotten or memory.refuted else pieces
+
+        seen = variants.with_forerunners(known, [revision.id])
+        if revision.is_new:
+            return cls(revision, (), checks(seen), ())
+        landed = {it.id for it in known if it.landing and not it.is_held} - {revision.id}
+        return cls(revision, checks(seen & landed), checks(seen), checks(landed))
 
     @property
     def brings_evidence(self) -> bool:
@@ -68,7 +78,7 @@ class Landings:
         revision, probe, head = subject.revision, self._probe, self._repo.head
         if head is None:
             return not revision.is_held
-        if self.carrier(subject, head) or self.is_on_its_branch(revision, WORK_TREE):
+        if self.carrier(subject, head) or self.is_on_its_branch(subject, WORK_TREE):
             return True
         landing = None if revision.is_held else revision.landing
         if probe.history(head).is_cut_off and not probe.merge_base(_start(revision), head):
@@ -102,30 +112,52 @@ class Landings:
             self._has_news = True
         return found
 
-    def is_on_its_branch(self, revision: Revision, at: Oid, name: str | None = None) -> bool:
+    def agrees(self, subject: Subject, at: Oid) -> bool | None:
+        """Whether the evidence takes the code there for the new code. None if it cannot tell."""
+        old, new = (self._probe.result(it, at) for it in (subject.old, subject.new))
+        if new is Result.FAIL:
+            return old is Result.FAIL
+        if subject.revision.was_stale and not (subject.brings_evidence and new):
+            return old and old is Result.FAIL
+        return True if new or not subject.new else None
+
+    def is_on_its_branch(self, subject: Subject, at: Oid, name: str | None = None) -> bool:
         """The name alone is not enough, since a later branch may have the same one."""
+        revision, branches = subject.revision, self._branches
         sites = [it for it in revision.sites if it.branch and not it.on_trunk]
-        name = self._branches.current if name is None and sites else name
-        if not (revision.is_held and any(it.branch == name for it in sites)):
+        name = branches.current if name is None and sites else name
+        if not (name and revision.is_held and any(it.branch == name for it in sites)):
             return False
-        is_loose = all(not it.commit and (it.incidental or not it.trace) for it in revision.sites)
-        return is_loose or self.share(revision, at) > 0
+        if all(not it.commit and (it.incidental or not it.trace) for it in revision.sites):
+            return True
+        is_same = self.share(revision, at) > 0 or any(
+            branches.once_had(name, it.commit) for it in sites if it.commit and it.incidental
+        )
+        return is_same and (revision.is_new or self.agrees(subject, at) is not False)
 
     def brings(self, subject: Subject, at: Oid) -> bool:
         """Whether this commit, or what is uncommitted, completes the change."""
-        probe, (revision, old, new) = self._probe, subject
-        shares = (probe.share(site.trace, at) for site in revision.sites)
-        risen = [
-            share
-            for site, share in zip(revision.sites, shares, strict=True)
-            if share and share > probe.share(site.trace, probe.parent(at))
-        ]
-        if not risen or max(risen) == 1:
+        risen = max(self._rise(site.trace, at) for site in subject.revision.sites)
+        if risen in (0, 1):
             return bool(risen)
-        if max(risen) > 1 / 2:
+        if risen > 1 / 2:
             # A part may have been picked without what the claim is about.
-            return not probe.fails(new, at) or probe.fails(old, at)
-        return probe.passes(new, at) and probe.fails(new, probe.parent(at))
+            return bool(self.agrees(subject, at))
+        probe = self._probe
+        return probe.passes(subject.new, at) and probe.fails(subject.new, probe.parent(at))
+
+    def _rise(self, trace: Trace, at: Oid) -> float:
+        """The share of a trace that some code has, if its parent has less. Otherwise 0."""
+        probe, share = self._probe, self._probe.share(trace, at)
+        if not share or share <= probe.share(trace, parent := probe.parent(at)):
+            return 0
+        if traces.only_removes(trace):
+            own = {it: traces.marks(probe.lines(parent, it), probe.lines(at, it)) for it in trace}
+            is_gone = at != WORK_TREE and not all(probe.lines(at, path) for path in trace)
+            moved = changes.renames_in(self._repo, at) if is_gone else {}
+            if any(it[0] == "+" for found in own.values() for it in found) or moved.keys() & own.keys():
+                return min(share, 1 / 2)  # The lines were rewritten or moved, not removed.
+        return share
 
     def share(self, revision: Revision, at: Oid | None) -> float:
         return max(self._probe.share(site.trace, at) for site in revision.sites)
@@ -139,7 +171,7 @@ class Landings:
         """Whether the trunk has replaced a commit of its own, and this line has what came after."""
         probe, trunk = self._probe, self._branches.trunk_tip
         last_shared = probe.merge_base(commit, trunk) if probe.has(commit) else None
-        if last_shared in (None, commit, trunk):
+        if last_shared in (None, commit, trunk) or self._branches.containing(commit):
             return False
         return last_shared == probe.merge_base(commit, tip) != probe.merge_base(trunk, tip)
 
@@ -155,9 +187,11 @@ class Landings:
 
     def _seems_here(self, subject: Subject) -> bool:
         """With no history to look at."""
-        probe, (revision, old, new) = self._probe, subject
-        share = self.share(revision, WORK_TREE)
-        if share == 1:
+        probe, (revision, _, new, old) = self._probe, subject
+        share, head = self.share(revision, WORK_TREE), self._repo.commit("HEAD")
+        # Even a commit whose parents are cut off names them.
+        is_child = any(it.commit and it.commit == probe.parent(head) for it in revision.sites)
+        if share == 1 or is_child or (revision.landing and share):
             return True
         if revision.is_new:
             return share > 1 / 2 and not probe.fails(new, WORK_TREE)
@@ -170,21 +204,37 @@ class Landings:
         return (share > 1 / 2 or not is_traced) and not probe.fails(new, WORK_TREE)
 
     def _search(self, subject: Subject, tip: Oid, searched: Sequence[Oid]) -> Oid | None:
-        probe, (revision, old, new) = self._probe, subject
+        probe, (revision, old, new, _) = self._probe, subject
         landing = None if revision.is_held else revision.landing
         if landing and self.was_rewritten(landing.commit, tip):
             return probe.merge_base(self._branches.trunk_tip, tip)
         traced = {path for site in revision.sites for path in site.trace}
         places = tuple(sorted({*traced, *map(fixed_part, probe.reads([*old, *new]))}))
-        is_lost = any(not probe.lines(tip, path) for path in traced) and not revision.is_new
+        is_lost = any(
+            "+file" not in words and not probe.lines(tip, path)
+            for site in revision.sites
+            for path, words in site.trace.items()
+        )
         if searched and not is_lost:
             changed = {edit.path for edit in self._edits(tip, tuple(searched), ())}
             if not any(is_under(path, place) for path in changed for place in places):
                 return None
-        if not (start := _start(revision)):  # It was written in a clone that lacked the trunk.
-            return tip if probe.fails(old, tip) and probe.passes(new, tip) else None
-        if not (fork := self.parting(start, tip)):
+        start = _start(revision)
+        if start and (landing or probe.has(start)):
+            fork = self.parting(start, tip)
+        elif probe.history(tip).is_cut_off:
             return None
+        else:  # It can only have landed after it was written.
+            fork = changes.last_before(self._repo, tip, parse_time(revision.stamp.at) - _SKEW)
+        if not fork:
+            return None
+        if is_lost and (moved := changes.renames(fork, CommitSnapshot(self._repo, tip))):
+            followed = [
+                it._replace(trace={moved.get(path, path): it.trace[path] for path in it.trace})
+                for it in revision.sites
+            ]
+            subject = subject._replace(revision=revision._replace(sites=(*followed, *revision.sites)))
+            traced |= {moved.get(path, path) for path in traced}
         if landing and probe.fails(old, fork) and not probe.fails(new, fork):
             return fork  # The code had changed before the memory followed.
         edits = self._edits(tip, (fork, *searched), tuple(sorted(traced))) if traced else []

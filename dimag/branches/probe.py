@@ -10,6 +10,7 @@ from dimag.evidence.context import CheckContext
 from dimag.git import trees
 from dimag.git.ancestry import Ancestry, present
 from dimag.git.lineage import WorkTreeLineage
+from dimag.git.snapshot import MAX_FILE_BYTES
 from dimag.model import traces
 from dimag.model.errors import DimError
 from dimag.model.evidence import VERDICTS, Evidence, Result
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 
 WORK_TREE = Oid("work tree")
 """Stands for the files on disk, wherever a commit is taken."""
-_MAX_BYTES = 2 * 1024 * 1024
 
 
 class Probe:
@@ -135,12 +135,12 @@ class Probe:
                 file = self.repo.root / path
                 if not file.is_file() or file.resolve() != file:
                     return traces.lines_of(b"" if file.is_symlink() else None)
-                if file.stat().st_size <= _MAX_BYTES:
+                if file.stat().st_size <= MAX_FILE_BYTES:
                     return traces.lines_of(file.read_bytes())
             else:
                 objects = self.repo.objects
                 if not (entry := trees.find(objects, trees.tree_of(objects, at), path)):
                     return traces.lines_of(None)
-                if entry.is_file and objects.size(entry.oid) <= _MAX_BYTES:
+                if entry.is_file and objects.size(entry.oid) <= MAX_FILE_BYTES:
                     return traces.lines_of(objects.read(entry.oid))
         return traces.lines_of(b"")

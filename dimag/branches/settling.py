@@ -9,9 +9,10 @@ from contextlib import suppress
 
 from dimag.branches.checkout import Checkout
 from dimag.branches.landing import Subject
+from dimag.branches.probe import WORK_TREE
 from dimag.branches.sites import Sites
 from dimag.model import revision as facts
-from dimag.model import schema, variants
+from dimag.model import schema, traces, variants
 from dimag.model.document import Document
 from dimag.model.errors import DimError
 from dimag.model.paths import ROOT
@@ -73,23 +74,26 @@ class _Settler:
         for revision in (it for it in reversed(known) if it.is_held and tip):
             assert tip
             if commit := self._landings.carrier(Subject.of(document, known, revision), tip):
-                carriers |= dict.fromkeys(variants.with_forerunners(known, [revision.id]), commit)
+                carriers |= dict.fromkeys(variants.with_what_they_need(known, [revision.id]), commit)
         for revision in reversed(known):
             is_in_doubt = revision.is_held and revision.id not in carriers
             if is_in_doubt and self._was_pushed_from_here(revision):
                 document = variants.unlanded(document, revision)  # The push was refused.
-        landing = [it for it in known if it.is_held and it.id in carriers]
-        for rival in {
-            it.id: it for pair in variants.conflicts(known, carriers) for it in pair
-        }.values():
-            # Of two branches that have both landed, the one whose code won is shown.
-            if rival in landing and self._probe.passes(Subject.of(document, known, rival).new, tip):
-                landing.append(landing.pop(landing.index(rival)))
-        for revision in landing:
+        for revision in (it for it in known if it.is_held and it.id in carriers):
             if not (pusher and revision.landing):
-                commit = carriers[revision.id]
-                document = variants.landed(document, revision, commit, pusher)
+                commit, loses = carriers[revision.id], self._loses(document, revision)
+                document = variants.landed(document, revision, commit, pusher, overruled=loses)
         return document
+
+    def _loses(self, document: Document, revision: Revision) -> bool:
+        """Whether the trunk has a revision that it had not seen, and keeps that one's code."""
+        known, tip = revisions(document), self._branches.trunk_tip
+        seen = variants.with_forerunners(known, [revision.id])
+        if revision.is_new or all(it.id in seen for it in known if it.landing):
+            return False
+        subject = Subject.of(document, known, revision)
+        trunks = schema.to_memory(variants.on_the_trunk(document, known)).evidence
+        return self._probe.passes(trunks, tip) and self._probe.fails(subject.new, tip)
 
     def _was_pushed_from_here(self, revision: Revision) -> bool:
         landing, author = revision.landing, self._repo.author
@@ -106,11 +110,20 @@ class _Settler:
         found = [it for it in made if self._landings.brings(subject, it.id)] or [
             it
             for it in made
-            if self._landings.is_on_its_branch(revision, it.id, it.branch)
-            # No earlier revision would go stale in its place if the code was edited further.
-            or (revision.is_new and self._landings.share(revision, it.id) > 0)
+            if self._may_be_its_code(subject, it.id, it.branch)
         ]
         return self._site_at(found[0].id, found[0].branch, subject, document) if found else None
+
+    def _may_be_its_code(self, subject: Subject, commit: Oid, branch: str) -> bool:
+        """Whether it is the revision's code edited further, and not just a part of it."""
+        landings, revision = self._landings, subject.revision
+        share = landings.share(revision, commit)
+        if not (landings.is_on_its_branch(subject, commit, branch) or (revision.is_new and share)):
+            return False
+        if landings.agrees(subject, commit) is not False:
+            return True
+        # An edit has the old revision to go stale in its place. A new memory has none.
+        return revision.is_new and share >= landings.share(revision, WORK_TREE) and share > 0
 
     def _latest_state(self, subject: Subject, document: Document) -> Site | None:
         """Its branch, if that has a new name, has been pushed, or no longer fits the trace."""
@@ -126,14 +139,26 @@ class _Settler:
         if not tip or self._on_trunk(tip):
             return None
         landings = self._landings
-        if not (landings.carrier(subject, tip) or landings.is_on_its_branch(revision, tip, name)):
+        if not (landings.carrier(subject, tip) or self._is_rewritten_as(subject, tip, name)):
             return None
         is_known = any(it.branch == name and it.pushed >= is_pushed for it in revision.sites)
         is_tied = any(it.commit for it in revision.sites)
-        if is_known and is_tied and landings.share(revision, tip) == 1:
+        if is_known and is_tied and self._fits(revision, tip):
             return None
         site = self._site_at(tip, name, subject, document)._replace(pushed=is_pushed)
-        return None if is_known and is_tied and not site.trace else site
+        is_news = site.trace and all(it.trace != site.trace for it in revision.sites)
+        return None if is_known and is_tied and not is_news else site
+
+    def _fits(self, revision: Revision, commit: Oid) -> bool:
+        """Whether a trace that it has would know this commit's code again."""
+        known = (it.trace for it in revision.sites if not traces.only_removes(it.trace))
+        return any(self._probe.share(trace, commit) == 1 for trace in known)
+
+    def _is_rewritten_as(self, subject: Subject, tip: Oid, name: str) -> bool:
+        landings = self._landings
+        return landings.is_on_its_branch(subject, tip, name) and (
+            landings.agrees(subject, tip) is not False
+        )
 
     def _on_trunk(self, commit: Oid) -> bool:
         return self._probe.history(self._branches.trunk_tip).contains(commit)
@@ -143,7 +168,7 @@ class _Settler:
         base = self._probe.merge_base(self._branches.trunk_tip, commit)
         base = revision.site.base if base == commit else base
         site = Site(branch, branch == self._branches.trunk, base, commit, commit)
-        if not base or self._landings.share(revision, commit) == 1:
+        if not base or self._fits(revision, commit):
             return site
         globs = self._probe.reads([*subject.old, *subject.new]) or schema.to_memory(document).paths
         trace = self._sites.trace(base, commit, globs)

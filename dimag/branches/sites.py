@@ -1,6 +1,7 @@
 """Describing the code that a memory is being written over."""
 
-from collections.abc import Sequence
+from dimag.code.languages import language_of
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
 from dimag.branches.checkout import Checkout
@@ -39,17 +40,21 @@ class Sites:
         is_pushed = self.is_on_trunk and self.base == self._repo.head
         return is_pushed and not (self._work_tree.edits or self._new_files)
 
-    def here(self, globs: Sequence[str]) -> Site:
-        """The work tree, for a memory that reads these paths."""
+    def here(self, globs: Sequence[str], may_need: Callable[[str], object]) -> Site:
+        """The work tree, for a memory that reads these paths.
+
+        A file that git has not been told of counts if the memory names it, or `may_need` it.
+        """
         head, base, branches = self._repo.head, self.base, self._branches
-        start = base or head
-        # Files that git has not been told of count only where the memory names them.
-        edited = [*self._work_tree.edits, *_fitting(self._new_files, set(globs) - {ROOT})]
+        start = base or self._oldest
+        named = _fitting(self._new_files, set(globs) - {ROOT})
+        new = named or sorted(filter(may_need, self._new_files), key=lambda it: not language_of(it))
+        edited = [*self._work_tree.edits, *new]
         paths = [_fitting(it, globs) for it in (edited, self._between(start, head))]
         is_incidental = not any(paths)
         if is_incidental and not self.is_on_trunk:
-            others = self._between(start, head)
-            paths = [[] if others else edited, others]
+            others = _fitting(self._between(start, head), [ROOT])
+            paths = [[] if others else _fitting(edited, [ROOT]), others]
         uncommitted, committed = map(tuple, paths)
         return Site(
             branch=branches.current or (branches.trunk or "") * self.is_on_trunk,
@@ -107,6 +112,12 @@ class Sites:
         return [] if start == end else changes.changed_paths(start, CommitSnapshot(self._repo, end))
 
     @cached_property
+    def _oldest(self) -> Oid | None:
+        """In a clone that lacks the trunk, its own work starts where history is cut off."""
+        head = self._repo.head
+        return changes.roots(self._repo, head)[0] if head and self._repo.shallow_commits else head
+
+    @cached_property
     def _work_tree(self) -> UnstagedSnapshot:
         return UnstagedSnapshot(self._repo)
 
@@ -117,4 +128,5 @@ class Sites:
 
 def _fitting(paths: Sequence[str], globs: Sequence[str] | set[str]) -> list[str]:
     tests = list(map(matcher, globs))
-    return [path for path in paths if any(fits(path) for fits in tests)]
+    # A name that is not valid text could not be stored.
+    return [it for it in paths if it.isprintable() and any(fits(it) for fits in tests)]

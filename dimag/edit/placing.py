@@ -1,5 +1,6 @@
 """Deciding which lines of history a change to the memories is for, and storing it so."""
 
+from dimag.code.languages import language_of
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from functools import cached_property
@@ -47,10 +48,11 @@ def write(
     subject: str,
     change: Callable[[Lookup], Iterable[Document]],
     where: Where = Where.AS_FITS,
+    proposed: Mapping[MemoryId, Site] = {},
 ) -> Placement:
     """`change` finds documents as this checkout sees them, and gives them back edited, or new."""
     session.settle()
-    placer = _Placer(session, where)
+    placer = _Placer(session, where, proposed)
     session.memories.write(subject, lambda find: placer.placed(change, find))
     if placer.holds_any:
         note_held(session.repo, is_any=True)
@@ -58,13 +60,21 @@ def write(
 
 
 def add(
-    session: Session, subject: str, documents: Iterable[Document], where: Where = Where.AS_FITS
+    session: Session, subject: str, documents: Iterable[Document], where: Where = Where.AS_FITS, proposed: Mapping[MemoryId, Site] = {}
 ) -> None:
     """Each is merged with any memory that has its id."""
-    placer, batch = _Placer(session, where), list(documents)
+    placer, batch = _Placer(session, where, proposed), list(documents)
     session.memories.write(subject, lambda find: (placer.added(it, find(it.id)) for it in batch))
     if placer.holds_any:
         note_held(session.repo, is_any=True)
+
+
+def site_of(session: Session, memory: Memory) -> Site | None:
+    """For a proposal: the code that it is about, unless the team has that already."""
+    if not (memory.has_checks and session.repo.head and session.checkout.branches.trunk):
+        return None
+    site = _Placer(session, Where.AS_FITS, {}).site(memory, memory)
+    return None if site.on_trunk and site.incidental else site
 
 
 def adopt(session: Session, subject: str, ids: Sequence[MemoryId]) -> None:
@@ -88,19 +98,14 @@ class _Seen(NamedTuple):
     document: Document
 
     @property
-    def on_the_trunk(self) -> Document:
-        return variants.seen_with(
-            self.stored, self.known, [it.id for it in self.known if it.landing]
-        )
-
-    @property
     def held_here(self) -> list[Revision]:
         return [it for it in self.known if it.is_held and it.id in self.here]
 
 
 class _Placer:
-    def __init__(self, session: Session, where: Where) -> None:
+    def __init__(self, session: Session, where: Where, proposed: Mapping[MemoryId, Site]) -> None:
         self._session = session
+        self._proposed = proposed
         self._where = where
         self._probe = session.checkout.probe
         self._sites = Sites(session.checkout)
@@ -154,10 +159,10 @@ class _Placer:
             return facts.joined_at(document, None)
         if not self._has_branches:
             return document
-        if self._sites.is_the_trunk_itself:
+        if self._sites.is_the_trunk_itself and document.id not in self._proposed:
             return facts.joined_at(document, self._sites.base)
         memory = schema.to_memory(document)
-        site = self._site(memory, memory)
+        site = self._proposed_site(memory) or self.site(memory, memory)
         is_unaffected = site.incidental or self._hold_at(site.base, _checks(memory))
         if memory.origin and not (memory.has_checks if site.on_trunk else site.trace):
             return facts.joined_at(document, site.base)  # Its file decides where it applies.
@@ -180,12 +185,15 @@ class _Placer:
         old, new = schema.to_memory(seen.document), schema.to_memory(edited)
         if not (self._has_branches and self._is_about_code(seen, values, old)):
             return seen.stored.edit(values, self._stamp)
-        site = self._site(old, new, seen.held_here)
+        proposed = self._proposed_site(new)
+        site = proposed or self.site(old, new, seen.held_here)
         more = {
             "was": variants.earlier_values(seen.document, values),
+            "had": sorted(map(schema.evidence_field, old.evidence)),
+            "stale": all(it in old.evidence for it in new.evidence) and self._is_stale(old),
             "after": sorted({*seen.here, *(it.id for it in seen.known if it.is_new)}),
         }
-        if site.base and site.on_trunk and not self._waits(seen, site, old, new):
+        if site.base and site.on_trunk and not (proposed or self._waits(seen, site, old, new)):
             return self._at_once(seen, site, values, more)
         self.holds_any = True
         self.held[edited.id] = self._announcement(site)
@@ -197,7 +205,7 @@ class _Placer:
         if not (names := values.keys() - _OF_NO_BRANCH):
             return False
         # What is said of this branch's own revision is not said of the trunk's.
-        own = variants.differences(seen.on_the_trunk, seen.document)
+        own = variants.differences(variants.on_the_trunk(seen.stored, seen.known), seen.document)
         is_other_claim = "claim" in own or variants.touches_evidence(own)
         if names & own.keys() or (is_other_claim and names & _ABOUT_THE_CLAIM):
             return True
@@ -249,7 +257,11 @@ class _Placer:
         stored, revision = facts.with_revision(
             stored, self._stamp, Site(site.branch, True, trace=trace), values, direct=True, **more
         )
-        return variants.landed(stored, revision, site.base)
+        # At an old commit of the trunk, it is an edit of the revision that was current then.
+        is_behind = any(it.landing and it.id not in seen.here for it in seen.known if not it.is_new)
+        if is_behind:
+            self.held[stored.id] = "held for older commits, since the trunk has a later revision"
+        return variants.landed(stored, revision, site.base, overruled=is_behind)
 
     def _what_broke(self, memory: Memory, site: Site) -> Trace:
         """So that a release branch gets the revision along with a cherry-pick of that change."""
@@ -295,10 +307,28 @@ class _Placer:
         is_moved = released or variants.touches_evidence(changes)
         return facts.joined_at(result, None) if is_moved else result
 
-    def _site(self, old: Memory, new: Memory, earlier: Sequence[Revision] = ()) -> Site:
+    def site(self, old: Memory, new: Memory, earlier: Sequence[Revision] = ()) -> Site:
         globs = self._probe.reads([*old.evidence, *new.evidence]) or [*old.paths, *new.paths]
         globs += [path for it in earlier if not it.site.incidental for path in it.sites[0].trace]
-        return self._sites.here([*globs, *([old.origin.file] if old.origin else [])])
+        added = [it for it in _checks(new) if new is old or it not in old.evidence]
+        shell_free = [it for it in added if not it.is_command]
+
+        def may_need(path: str) -> object:
+            is_wanting = self._probe.fails(shell_free, self._session.repo.head)
+            return is_wanting or (len(shell_free) < len(added) and language_of(path))
+
+        site = self._sites.here([*globs, *([old.origin.file] if old.origin else [])], may_need)
+        if site.commit and not site.on_trunk and self._probe.fails(shell_free, site.commit):
+            is_shared = len(self._session.checkout.branches.containing(site.commit)) > 1
+            if is_shared if new is old else not self._probe.fails(old.evidence, site.commit):
+                # It was written before its code, so the commits so far do not carry it.
+                return site._replace(commit=None, trace={}, incidental=True)
+        return site
+
+    def _proposed_site(self, memory: Memory) -> Site | None:
+        """Where it was proposed, if it is being approved in a checkout that lacks that code."""
+        site = self._proposed.get(memory.id)
+        return site if site and not self._hold_at(WORK_TREE, _checks(memory)) else None
 
     def _hold_at(self, commit: Oid | None, pieces: Sequence[Evidence]) -> bool:
         """Writing a memory never starts the commands that come with it."""

@@ -49,6 +49,8 @@ def undo(session: Session, typed: str | None) -> Undone:
     made = takewhile(lambda it: it.undoes, journal.history(repo, session.memories.tip, before))
     result = next((journal.logged(repo, it) for it in made if it.undoes == change.id), None)
     queued = [_undo_local(session, it) for it in local if it.id == change.id]
+    if not (result or queued):  # So that the next call goes further back.
+        session.proposals.remove((), "Undo nothing", {signature.UNDOES: change.id})
     return Undone(target, result, standing, *(queued[0] if queued else ()))
 
 
@@ -125,6 +127,9 @@ def _reverted(
     own = {it.id for it in revisions(after)} - {it.id for it in revisions(before)}
     withdrawn = [it for it in revisions(now) if it.id in own]
     for revision in withdrawn:
+        built_on_it = (it for it in revisions(now) if revision.id in it.after and it.id not in own)
+        if not revision.landing and any(it.sets.keys() & revision.sets.keys() for it in built_on_it):
+            return now, True
         for name, value in (revision.landing.before if revision.landing else {}).items():
             if name in revision.sets or name.startswith(EVIDENCE):
                 wanted[name], left[name] = value, revision.sets.get(name)

@@ -80,6 +80,12 @@ def roots(repo: Repository, tip: Oid) -> list[Oid]:
     return [Oid(oid) for oid in repo.git.text("rev-list", "--max-parents=0", tip).split()]
 
 
+def last_before(repo: Repository, tip: Oid, moment: float) -> Oid:
+    """The latest first parent from before a time, or else the very first."""
+    found = repo.git.text("rev-list", "-1", "--first-parent", f"--before=@{int(moment)}", tip)
+    return Oid(found) if found else first_parents(repo, tip)[-1]
+
+
 def first_parents(repo: Repository, tip: Oid) -> list[Oid]:
     return [Oid(oid) for oid in repo.git.text("rev-list", "--first-parent", tip).split()]
 

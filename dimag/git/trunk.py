@@ -124,15 +124,28 @@ class Branches:
     @cached_property
     def own_commits(self) -> list[OwnCommit]:
         """Those that were made in this worktree lately, oldest first, from HEAD's reflog."""
-        style = ("--no-show-signature", "--date=unix", "--format=%H %gd %gs", "-500")
         found, branch = [], self.current
-        for row in (self._repo.git.maybe("log", "-g", *style, "HEAD", "--") or "").splitlines():
-            commit, when, action = row.split(" ", 2)
+        for row in self._reflog("HEAD"):
+            commit, when, action = row
             if action.startswith("checkout: moving from "):
                 branch = action.split()[3]
             elif _MAKES_A_COMMIT.match(action):
                 found.append(OwnCommit(Oid(commit), branch, int(when.partition("{")[2][:-1])))
         return found[::-1]
+
+    def once_had(self, name: str, commit: Oid) -> bool:
+        """Whether this very branch had a commit, before an amend or a rebase."""
+        for tip, _, action in self._reflog(_LOCAL + name) if name in self.local else ():
+            if tip == commit:
+                return True
+            if action.startswith("branch: "):
+                break
+        return False
+
+    def _reflog(self, ref: str) -> list[list[str]]:
+        style = ("--no-show-signature", "--date=unix", "--format=%H %gd %gs", "-500")
+        rows = (self._repo.git.maybe("log", "-g", *style, ref, "--") or "").split("\n")
+        return [row.split(" ", 2) for row in rows if row]
 
     @cached_property
     def _rows(self) -> dict[str, tuple[Oid, str]]:

@@ -56,6 +56,8 @@ class Landing(NamedTuple):
     """What those fields had, for the lines of history that lack the commit."""
     pushed_by: str = ""
     """Who was pushing the commit to the trunk, as long as that push may have been refused."""
+    overruled: bool = False
+    """The trunk keeps a revision that this one had not seen, so it is for lines that lack that."""
 
 
 class Revision(NamedTuple):
@@ -73,6 +75,9 @@ class Revision(NamedTuple):
     sites: tuple[Site, ...]
     """As it was written, and as its code was found later."""
     landing: Landing | None
+    had: frozenset[str] = frozenset()
+    """The fields of the evidence that its writer saw."""
+    was_stale: bool = False
 
     @property
     def is_held(self) -> bool:
@@ -188,6 +193,7 @@ def _revision(revision_id: str, fact: dict[str, Json], document: Document) -> Re
             _typed(it, "order", 0),
             _values(it, "before"),
             _typed(it, "pushed_by", ""),
+            _typed(it, "overruled", False),
         )
         for it in about_it(LANDED)
     ]
@@ -199,12 +205,14 @@ def _revision(revision_id: str, fact: dict[str, Json], document: Document) -> Re
         frozenset(_typed(fact, "after", [])),
         _typed(fact, "new", False),
         _typed(fact, "direct", False),
-        tuple(map(_site, [fact, *about_it(CARRIED)])),
+        tuple(map(site_from, [fact, *about_it(CARRIED)])),
         landings[0] if landings else None,
+        frozenset(_typed(fact, "had", [])),
+        _typed(fact, "stale", False),
     )
 
 
-def _site(fact: dict[str, Json]) -> Site:
+def site_from(fact: dict[str, Json]) -> Site:
     values: dict[str, Json] = {
         key: (_commit(fact[key]) if default is None else _typed(fact, key, default))
         for key, default in Site._field_defaults.items()

@@ -16,26 +16,38 @@ Marks = dict[str, list[str]]
 FILES_PER_HALF = 4
 _MARKS_PER_HALF = 12
 _EXISTS = "file"
-_WHOLE = "all"
+_WHOLE, _RAW = "all", "raw"
+_MAX_BYTES = 2 * 1024 * 1024
 
 
 def lines_of(content: bytes | None) -> Lines:
     """White space does not count, and a line that is repeated counts once for each time."""
     if content is None:
         return frozenset()
+    raw_mark = _RAW + _checksum(content.replace(b"\r\n", b"\n"), 0)
+    if len(content) > _MAX_BYTES:
+        return frozenset([_EXISTS, raw_mark])
     lines = [line for raw in content.split(b"\n") if (line := b"".join(raw.split()))]
     numbered = (
         _checksum(line, seed) for line, times in Counter(lines).items() for seed in range(times)
     )
-    return frozenset([_EXISTS, _WHOLE + _checksum(b"\n".join(lines), 0), *numbered])
+    return frozenset([_EXISTS, raw_mark, _WHOLE + _checksum(b"\n".join(lines), 0), *numbered])
 
 
 def marks(before: Lines, after: Lines) -> list[str]:
     """In an order that has nothing to do with their place, so that the first few are a sample."""
     found = [*(f"+{it}" for it in after - before), *(f"-{it}" for it in before - after)]
-    single = [it for it in found if not it.startswith(_WHOLE, 1)]
-    # Lines that only changed places leave nothing but the checksum of the whole.
-    return sorted(single or found, key=lambda it: (it[1:] != _EXISTS, it[1:]))
+    # Lines that only changed places or spacing leave nothing but a checksum of the whole.
+    laid_out = [it for it in found if not it.startswith(_RAW, 1)]
+    single = [it for it in laid_out if not it.startswith(_WHOLE, 1)]
+    ordered = sorted(single or laid_out or found, key=lambda it: (it[1:] != _EXISTS, it[1:]))
+    first = next((it for it in ordered if it[0] == "+"), None)
+    return sorted(ordered, key=lambda it: it != first)  # No sample then lacks an added line.
+
+
+def only_removes(trace: Trace) -> bool:
+    """Any rewriting of those lines fits such a trace as well."""
+    return not any("+" in words for words in trace.values())
 
 
 def sample(latest: Marks, earlier: Marks) -> Trace:

@@ -41,7 +41,7 @@ def every_version(document: Document) -> list[Document]:
 
 
 def with_forerunners(known: Sequence[Revision], chosen: Iterable[str]) -> set[str]:
-    """A revision builds on those that its writer saw, so they go wherever it goes."""
+    """With all those that their writers saw."""
     after, found = {it.id: it.after for it in known}, set(chosen)
     waiting = list(found)
     while waiting:
@@ -51,17 +51,34 @@ def with_forerunners(known: Sequence[Revision], chosen: Iterable[str]) -> set[st
     return found
 
 
-def landed(document: Document, revision: Revision, commit: Oid, pushed_by: str = "") -> Document:
+def with_what_they_need(known: Sequence[Revision], chosen: Iterable[str]) -> set[str]:
+    """A revision of the trunk goes along only where a later one builds on what it set."""
+    by_id, found = {it.id: it for it in known}, set(chosen)
+    waiting = [by_id[it] for it in found]
+    while waiting:
+        later = waiting.pop()
+        for earlier in (by_id[it] for it in later.after - found if it in by_id):
+            if earlier.is_held or not later.sets.keys().isdisjoint(earlier.sets):
+                found.add(earlier.id)
+                waiting.append(earlier)
+    return found
+
+
+def on_the_trunk(document: Document, known: Sequence[Revision]) -> Document:
+    return seen_with(document, known, [it.id for it in known if it.landing])
+
+
+def landed(document: Document, revision: Revision, commit: Oid, pushed_by: str = "", *, overruled: bool = False) -> Document:
     """With the revision in the plain fields. Clones that each do this write the same edits."""
     if landing := revision.landing:
         document = facts.without_landing(document, revision)
     else:
-        values = _changes(document, revision)
+        values = {} if overruled else _changes(document, revision)
         # Old evidence goes with the old wording, whatever is done to the new one later.
         is_about_code = touches_evidence(values) and not revision.is_new
         before = {name: _value(document, name) for name in [*values, *["claim"] * is_about_code]}
         orders = (it.landing.order for it in revisions(document) if it.landing)
-        landing = Landing(commit, max(orders, default=0) + 1, before)
+        landing = Landing(commit, max(orders, default=0) + 1, before, overruled=overruled)
         document = document.edit(values, revision.stamp)
     if revision.is_new and not pushed_by:
         return facts.joined_at(facts.without(document, [revision.id]), commit)
@@ -103,10 +120,14 @@ def conflicts(
     latest = [
         it
         for it in applying
-        if not (it.is_new or it.is_direct)
+        if not it.is_new
         if not any(it.id in seen[other.id] for other in applying if other is not it)
     ]
-    return list(combinations(latest, 2))
+    return [
+        pair
+        for pair in combinations(latest, 2)
+        if not any(it.is_direct for it in pair) or any(it.landing and it.landing.overruled for it in pair)
+    ]
 
 
 def differences(old: Document, new: Document) -> dict[str, Json]:
@@ -143,10 +164,17 @@ def _changes(document: Document, revision: Revision) -> dict[str, Json]:
         for name, value in revision.was.items()
         if name in held and held[name][0].about and document.get(name) != value
     ]
+    # So does whatever has replaced that in its turn.
+    if any(name.startswith(EVIDENCE) and document.get(name) != it for name, it in revision.was.items()):
+        overruled += [
+            edit.about
+            for name, (edit, *_) in held.items()
+            if name.startswith(EVIDENCE) and name not in revision.had and edit.about and not edit.value
+        ]
     strays = [
         name
         for name, (edit, *_) in held.items()
-        if name.startswith(EVIDENCE) and edit.about in overruled
+        if name.startswith(EVIDENCE) and name not in revision.had and edit.about in overruled
     ]
     values = dict.fromkeys(strays) | dict(revision.sets)
     return {

@@ -228,11 +228,16 @@ def _adopt(session: Session, proposals: Sequence[Proposal]) -> None:
     )
     # Afresh: an edit's record would carry a digest of the wording that it replaced.
     adopted = (
-        Document.create(it.id, {name: it.get(name) for name in it.fields if name != "forgotten"})
+        Document.create(it.id, {name: it.get(name) for name in it.fields if name not in ("forgotten", "site")})
         for it in filter(None, new)
     )
-    placing.add(session, subject, adopted)
-    _announce(session, placing.write(session, subject, change).held)
+    sites = {
+        it.updates or it.memory.id: facts.site_from(site)
+        for it in proposals
+        if (document := proposed(it.memory.id)) and (site := document.get("site"))
+    }
+    placing.add(session, subject, adopted, proposed=sites)
+    _announce(session, placing.write(session, subject, change, proposed=sites).held)
 
 
 def _amended(target: Document, proposal: Document, stamp: Stamp) -> Document:

@@ -59,7 +59,7 @@ def left_behind(session: Session) -> list[Held]:
 def clashes(session: Session) -> Iterator[Clash]:
     for document in session.index.revised():
         known = revisions(document)
-        if len(variants.conflicts(known, [it.id for it in known])) == 0:
+        if len(known) < 2:
             continue
         here = session.checkout.applying(document, known)
         shown = variants.seen_with(document, known, here)
@@ -81,7 +81,8 @@ def _is_gone(session: Session, item: Held) -> bool:
     if revision.landing or (not site.on_trunk and branches.has(site.branch)):
         return False
     # A teammate's branch may be alive in their clone, unless it has been on the remote.
-    is_known = revision.stamp.by == session.repo.author or bool(commits)
+    is_loose = not any(it.commit or it.pushed for it in revision.sites)
+    is_known = bool(commits) or (is_loose and revision.stamp.by == session.repo.author)
     is_known = is_known or _was_pushed_before_the_last_fetch(session, item)
     return is_known and branches.fetches_all and not any(map(branches.containing, commits))
 

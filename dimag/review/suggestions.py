@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from dimag.edit import proving
+from dimag.edit import placing, proving
 from dimag.edit.draft import Draft, clean_claim
 from dimag.edit.revising import numbered
 from dimag.model.document import Document
@@ -93,5 +93,7 @@ def _queued(
     notes = proving.prove(draft.counters, catchers, session)
     content = [clean_claim(draft.claim), sorted(piece.digest for piece in draft.evidence), extra]
     document = draft.document(session.stamp(), source, digest(content, length=32), **extra)
+    if site := placing.site_of(session, to_memory(document)):
+        document = document.edit({"site": {key: it for key, it in site._asdict().items() if it}}, None)
     is_new = document.id in {it.id for it in propose(session, [*along, document])}
     return Proposed(to_memory(document), is_new, notes, tried(session, draft.evidence))

@@ -1,5 +1,7 @@
 """What a branch does to the memories themselves, for whoever reviews it."""
 
+from itertools import takewhile
+from dimag.store.journal import TeamChange
 from dimag.branches.landing import Subject
 from dimag.git import changes
 from dimag.model import schema, variants
@@ -25,6 +27,17 @@ def memory_changes(session: Session, fork: Oid) -> list[MemoryChange]:
     return sorted((it for it in found if it and it.deeds), key=lambda it: it.after.created)
 
 
+def purges(session: Session, fork: Oid) -> list[TeamChange]:
+    """Those since the branch began. Each drops a memory, and the record of earlier edits."""
+    repo = session.repo
+    commits = changes.with_parents(repo, repo.commit("HEAD"), fork)
+    if not (commits and session.memories.purged(session.memories.tip)):
+        return []
+    since = min(it.at for it, _ in commits)
+    recent = takewhile(lambda it: it.at >= since, journal.history(repo, session.memories.tip))
+    return [it for it in recent if it.purged]
+
+
 def _change(
     session: Session, document: Document, fork: Oid, earlier: dict[str, Json] | None
 ) -> MemoryChange | None:
@@ -32,7 +45,7 @@ def _change(
     here = checkout.applying(document, known)
     subjects = (Subject.of(document, known, it) for it in known if it.id in here)
     old = [it.revision.id for it in subjects if checkout.landings.carrier(it, fork)]
-    at_fork = variants.with_forerunners(known, old)
+    at_fork = variants.with_what_they_need(known, old)
     births = {it.id for it in known if it.is_new}
     if births and not here:
         return None

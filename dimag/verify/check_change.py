@@ -13,13 +13,14 @@ from dimag.model.evidence import Evidence, Outcome, Result
 from dimag.model.imported import Presence
 from dimag.model.memory import Kind, Memory, Staleness
 from dimag.model.paths import is_under
-from dimag.model.values import Oid
+from dimag.model.values import short
 from dimag.session import Assessed, Session
 from dimag.verify.comparison import Sides, effects_of
 from dimag.verify.scope import ScopeMatcher
 
 if TYPE_CHECKING:
     from dimag.model.deeds import MemoryChange
+    from dimag.store.journal import TeamChange
 
 
 class Affected(NamedTuple):
@@ -44,6 +45,7 @@ class ChangeReport(NamedTuple):
     """The guardrails and failed approaches whose scope the change touches, nearest first."""
     memories: Sequence["MemoryChange"] = ()
     """With a base: what the branch does to the memories themselves."""
+    purges: Sequence["TeamChange"] = ()
 
     @property
     def verdict(self) -> str:
@@ -55,6 +57,9 @@ class ChangeReport(NamedTuple):
             line += f" {len(self.already_stale)} failed before it too."
         if self.unchecked:
             line += f" {len(self.unchecked)} could not be checked."
+        if self.purges:
+            ids = ", ".join(short(it.purged) for it in self.purges)
+            line += f" Purged since it began, with the record of earlier edits: {ids}."
         return line
 
     def exit_code(self, *, strict: bool = False) -> int:
@@ -65,10 +70,12 @@ def check_change(session: Session, base: str | None, *, deep: bool, unstaged: bo
     before, after = _sides(session, base, unstaged=unstaged)
     memories = session.index.all()
     report = effect_on(session, memories, before, after, deep=deep)
-    return report._replace(
-        reminders=_reminders(session, memories, report.paths, after),
-        memories=_memory_changes(session, before.commit) if base is not None else (),
-    )
+    report = report._replace(reminders=_reminders(session, memories, report.paths, after))
+    if base is None or not (fork := before.commit):
+        return report
+    from dimag.verify.branch_changes import memory_changes, purges
+
+    return report._replace(memories=memory_changes(session, fork), purges=purges(session, fork))
 
 
 def effect_on(
@@ -136,12 +143,6 @@ def _reminders(
     in_scope = [(close, it) for it in warnings if (close := scope.closeness(it)) is not None]
     in_scope.sort(key=lambda pair: (pair[1].kind is not Kind.GUARDRAIL, -pair[0]))
     return [item for item in session.assess([it for _, it in in_scope]) if item.applies]
-
-
-def _memory_changes(session: Session, fork: Oid | None) -> list["MemoryChange"]:
-    from dimag.verify.branch_changes import memory_changes
-
-    return memory_changes(session, fork) if fork else []
 
 
 def _is_untouched(piece: Evidence, paths: list[str], after: Snapshot, session: Session) -> bool:

@@ -5,7 +5,7 @@ import re
 import pytest
 import yaml
 from support.branches import (
-    FIVE,
+    CACHE, CACHE_FILE, OK, STALE, command, FIVE,
     LANDINGS,
     SEVEN,
     THREE,
@@ -20,29 +20,6 @@ from support.branches import (
     seen,
 )
 from support.world import ROOT, Repo
-
-OK, STALE = "VERIFIED", "STALE"
-CACHE = "Answers are cached for a minute"
-CACHE_FILE = {"src/cache.py": "import time\n\nTTL = 60\n\ndef get(key):\n    return None\n"}
-
-
-@pytest.fixture
-def ann(team):
-    return team[0]
-
-
-@pytest.fixture
-def bob(team):
-    return team[1]
-
-
-@pytest.fixture
-def memory(ann, bob):
-    return begin(ann, bob)
-
-
-def command(number):
-    return f"STATIC_CHECK:grep -q 'RETRIES = {number}' src/retry.py"
 
 
 def add_cache(clone, piece="CONTAINS:src/cache.py :: TTL = 60"):

@@ -120,7 +120,8 @@ def test_json_keeps_its_comments_and_layout(repo, mark, end, comma, step):
 
     head = '// Café\n{\n>"servers": {\n>>"z": {"url": "http://z/*"}'
     comments = ' // ours\n>>/* "old": {} */'
-    ours = '\n>>"dimag": {\n>>>"type": "stdio",\n>>>"command": "dim",\n>>>"args": ["mcp", "--text-only"]\n>>};'
+    ours = '\n>>"dimag": {\n>>>"type": "stdio",\n>>>"command": "dim",\n'
+    ours += '>>>"args": ["mcp", "--text-only"]\n>>};'
     tail = '\n>},\n>"inputs": [1.50]\n}'
     after = merged(repo, "vscode", saved(f"{head};{comments}{tail}"))
     assert after == saved(f"{head},{comments}{ours}{tail}")
@@ -161,7 +162,8 @@ def test_a_file_with_nothing_in_it_yet(repo, before):
         ),
         (
             'mcp_servers = { a = { command = "a" } } # all\n',
-            'mcp_servers = { a = { command = "a" }, dimag = { command = "dim", args = ["mcp", "--text-only"] } }'
+            'mcp_servers = { a = { command = "a" }, '
+ 'dimag = { command = "dim", args = ["mcp", "--text-only"] } }'
             " # all\n",
         ),
         (
@@ -175,7 +177,8 @@ def test_a_file_with_nothing_in_it_yet(repo, before):
         ),
         (
             '\ufeff[mcp_servers.dimag]\r\n\tcommand = "dim"\r\n\ta = nan\r\n',
-            '\ufeff[mcp_servers.dimag]\r\n\tcommand = "dim"\r\n\ta = nan\r\n\targs = ["mcp", "--text-only"]\r\n',
+            '\ufeff[mcp_servers.dimag]\r\n\tcommand = "dim"\r\n\ta = nan\r\n'
+ '\targs = ["mcp", "--text-only"]\r\n',
         ),
     ],
 )

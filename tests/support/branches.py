@@ -5,6 +5,10 @@ from support.world import Repo
 WORDS = {3: "three", 4: "four", 5: "five", 6: "six", 7: "seven"}
 THREE, FIVE, SEVEN = (f"A payment is tried {WORDS[it]} times" for it in (3, 5, 7))
 
+OK, STALE = "VERIFIED", "STALE"
+CACHE = "Answers are cached for a minute"
+CACHE_FILE = {"src/cache.py": "import time\n\nTTL = 60\n\ndef get(key):\n    return None\n"}
+
 
 def retries(number, top="", bottom=""):
     filler = "".join(f"LIMIT_{it} = {it}\n" for it in range(8))
@@ -13,6 +17,10 @@ def retries(number, top="", bottom=""):
 
 def evidence(number):
     return f"CONTAINS:src/retry.py :: RETRIES = {number}"
+
+
+def command(number):
+    return f"STATIC_CHECK:grep -q 'RETRIES = {number}' src/retry.py"
 
 
 def reword(clone, memory, number, *options, piece=evidence):
