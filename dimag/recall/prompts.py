@@ -10,13 +10,14 @@ from dimag.store.stems import stems
 
 # Words that steer an agent, whatever the work is.
 _STEERING = (
-    "add agree ahead all already always anything awesome back bad better branch bug build change check "
-    "code commit continue cool correct done else error everything explain fail failure file fine "
-    "finish first fix get give go good got great hello help hey hi idea implement instead issue "
-    "keep know last let like line ll look m make mean move need never new next nice nope nothing "
-    "ok okay one pass perfect problem proceed push put re read really remove rerun retry review "
-    "right run same see seem show something sorry sound start step stop suite sure take tell test "
-    "thank thing think time try undo update ve wait want way well work write wrong yeah yep yes"
+    "add agree ahead all already always anything awesome back bad better branch bug build change "
+    "check code commit continue cool correct done else error everything explain fail failure file "
+    "fine finish first fix get give go good got great hello help hey hi idea implement instead "
+    "issue keep know last let like line list ll look m make mean move need never new next nice "
+    "nope nothing ok okay one pass perfect problem proceed pull push put re read really remove "
+    "rerun retry review right run same see seem show something sorry sound start step stop suite "
+    "sure take tell test thank thing think time try undo update ve wait want way well work write "
+    "wrong yeah yep yes"
 ).split()
 _FENCED = re.compile(r"(?s)```.*?(?:```|\Z)")
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n")
@@ -46,6 +47,8 @@ def subjects(session: Session, prompt: str) -> list[tuple[Memory, float]]:
     spoken = _SENTENCE_END.split(_CODE_LINE.sub("", _FENCED.sub("\n", prompt)))
     sentences = [weights.keys() & found for found in stems_of_each(spoken)]
     said, named = set().union(*sentences), names(prompt)
+    # A question spends a word on its verb: "how are prices stored?"
+    is_terse = len(said) <= 1 + ("?" in prompt)
 
     known = [key for key, word in words.items() if having[word]]
     rarest = sorted(known, key=lambda key: (key not in said, -weights[key]))[:_MAX_WORDS]
@@ -55,7 +58,7 @@ def subjects(session: Session, prompt: str) -> list[tuple[Memory, float]]:
     scored = []
     for memory, claim in zip(memories, claims, strict=True):
         subject = [it for it in claim if it not in steering]
-        score = max(_in_common(it, subject, weights, len(said)) for it in sentences)
+        score = max(_in_common(it, subject, weights, is_terse=is_terse) for it in sentences)
         # A name is as telling as two words that no other memory has.
         score += 2 * rarity(1, total) * len(named & names(subject_text(memory)))
         if score:
@@ -64,12 +67,14 @@ def subjects(session: Session, prompt: str) -> list[tuple[Memory, float]]:
     return [it for it in scored if 2 * it[1] >= scored[0][1]]
 
 
-def _in_common(sentence: set[str], claim: list[str], weights: dict[str, float], said: int) -> float:
+def _in_common(
+    sentence: set[str], claim: list[str], weights: dict[str, float], *, is_terse: bool
+) -> float:
     """The weight of the words that they share, or 0 if that could be chance."""
     shared = sentence.intersection(claim)
     weight = sum(sorted(weights[stem] for stem in shared))
     if len(shared) == 1:
-        # The claim starts with it, and the whole prompt has at most one other word.
-        return weight if claim[0] in shared and said <= 2 else 0
+        # All that the user asks about is what the claim starts with.
+        return weight if is_terse and claim[0] in shared else 0
     share = weight / (sum(weights[stem] for stem in sentence) or 1)
     return weight if share * (len(shared) - 1) >= _MIN_SHARE else 0

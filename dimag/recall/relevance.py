@@ -15,8 +15,8 @@ from dimag.session import Session
 _WORD_BONUS = 0.3
 _GOOD = 0.22
 """What the best memory has to score for the query to have an answer."""
-_FAIR = 0.1
-"""What the others then have to score."""
+_FAIR = 1 / 3
+"""The share of the best score that the others then need."""
 _MAX_AVERAGE = 0.1
 """In a small store, or one on a single subject, the average memory may itself be an answer."""
 
@@ -93,5 +93,7 @@ def _by_meaning(
     # The model does not see scope or evidence, and makes little of a name that is new to it.
     scores |= {key: max(scores[key], _WORD_BONUS) for key in exact & scores.keys()}
     best = max(scores.values(), default=0)
-    answers = [memory for memory, _ in near if best >= _GOOD and scores[memory.id] >= _FAIR]
+    if best < _GOOD:
+        return Relevance(scores, [])
+    answers = [it for it, _ in near if it.id in exact or scores[it.id] >= _FAIR * best]
     return Relevance(scores, sorted(answers, key=lambda it: -scores[it.id]))

@@ -70,9 +70,9 @@ def load(folder: Path) -> "Encoder":
         identity = repr([(str(it), it.stat().st_size, it.stat().st_mtime_ns) for it in files])
         return _encoder(*files, identity)
     except ImportError as error:
-        raise DimError(f"the semantic extra is broken ({_gist(error)})", _INSTALL) from error
+        raise DimError(f"the semantic extra is broken ({_reason(error)})", _INSTALL) from error
     except Exception as error:  # Neither library has a class of its own for all its errors.
-        raise DimError(f"the model in {folder} does not load ({_gist(error)})", _MEND) from error
+        raise DimError(f"the model in {folder} does not load ({_reason(error)})", _MEND) from error
 
 
 @lru_cache(maxsize=1)  # The MCP server answers many queries.
@@ -119,7 +119,7 @@ def _downloaded() -> Path:
         return folder if _works(folder) else fetch(again=True)
     except Exception as error:  # Those of the HTTP library come through too.
         raise DimError(
-            f"cannot download {_MODEL} ({_gist(error)})",
+            f"cannot download {_MODEL} ({_reason(error)})",
             f"Try again, or put its {_VOCABULARY} and {_WEIGHTS[0]} in a folder, and run "
             "`dim init --semantic FOLDER`.",
         ) from error
@@ -130,5 +130,5 @@ def _require(*modules: str) -> None:
         raise DimError("search by meaning needs the semantic extra", _INSTALL)
 
 
-def _gist(error: Exception) -> str:
+def _reason(error: Exception) -> str:
     return str(error).strip().partition("\n")[0].rstrip(".")[:200] or type(error).__name__
