@@ -13,8 +13,10 @@ from dimag.session import Session
 # With the model, a score is a cosine less that of the average memory, plus a bonus for words.
 # `scripts/measure_recall.py` shows what a change to these does.
 _WORD_BONUS = 0.3
-_GOOD = 0.22
+_GOOD = 0.275
 """What the best memory has to score for the query to have an answer."""
+_FAMILIAR = 0.1
+"""How much less is enough if every word of the query is in some memory."""
 _FAIR = 1 / 3
 """The share of the best score that the others then need."""
 _MAX_AVERAGE = 0.1
@@ -49,8 +51,9 @@ def relevance(
         _WordMatch(memory, len(found), sum(sorted(weights[word] for word in found)) / whole)
         for memory, found in _hits(session, words, most, kind, refuted)
     ]
+    familiarity = fmean(map(bool, having.values()))
     if (near := semantic.cosines(session, query)) is None:
-        return _by_words(matches, having)
+        return _by_words(matches, familiarity)
     average = min(fmean([cosine for _, cosine in near] or [0]), _MAX_AVERAGE)
     eligible = [
         (memory, cosine - average)
@@ -58,7 +61,7 @@ def relevance(
         if kind in (None, memory.kind) and (refuted or not memory.refuted)
         if session.presence(memory).applies
     ]
-    return _by_meaning(eligible, matches, len(words))
+    return _by_meaning(eligible, matches, len(words), familiarity)
 
 
 def _hits(
@@ -71,12 +74,11 @@ def _hits(
     return [hit for hit in hits if session.presence(hit[0]).applies][:most]
 
 
-def _by_words(matches: list[_WordMatch], having: dict[str, int]) -> Relevance:
+def _by_words(matches: list[_WordMatch], familiarity: float) -> Relevance:
     """One word in common is chance, if the memories have never heard of most of the query."""
     scores = {match.memory.id: match.words + match.share for match in matches}
     ranked = sorted((match.memory for match in matches), key=lambda it: -scores[it.id])
-    is_familiar = 2 * sum(map(bool, having.values())) >= len(having)
-    if is_familiar or any(match.words > 1 for match in matches):
+    if familiarity >= 0.5 or any(match.words > 1 for match in matches):
         return Relevance(scores, ranked)
     # Unless that word is all that the claim says.
     claims = stems_of_each([memory.claim for memory in ranked])
@@ -84,7 +86,7 @@ def _by_words(matches: list[_WordMatch], having: dict[str, int]) -> Relevance:
 
 
 def _by_meaning(
-    near: list[tuple[Memory, float]], matches: list[_WordMatch], words: int
+    near: list[tuple[Memory, float]], matches: list[_WordMatch], words: int, familiarity: float
 ) -> Relevance:
     # A lone word out of several is as often a coincidence, and the model has seen it already.
     bonus = {it.memory.id: _WORD_BONUS * it.share for it in matches if it.words >= min(2, words)}
@@ -93,7 +95,7 @@ def _by_meaning(
     # The model does not see scope or evidence, and makes little of a name that is new to it.
     scores |= {key: max(scores[key], _WORD_BONUS) for key in exact & scores.keys()}
     best = max(scores.values(), default=0)
-    if best < _GOOD:
+    if best < _GOOD - _FAMILIAR * familiarity:
         return Relevance(scores, [])
     answers = [it for it, _ in near if it.id in exact or scores[it.id] >= _FAIR * best]
     return Relevance(scores, sorted(answers, key=lambda it: -scores[it.id]))
