@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from dimag.branches.probe import WORK_TREE, Probe
 from dimag.git import changes
+from dimag.git.snapshot import CommitSnapshot
 from dimag.git.trunk import Branches
 from dimag.model import schema, traces, variants
 from dimag.model.document import EVIDENCE, Document
 from dimag.model.evidence import Evidence, Result
-from dimag.model.traces import Trace
-from dimag.git.snapshot import CommitSnapshot
 from dimag.model.paths import fixed_part, is_under
 from dimag.model.revision import Revision
+from dimag.model.traces import Trace
 from dimag.model.values import Json, Oid, digest, parse_time
 from dimag.store.check_store import CheckStore
 
@@ -118,7 +118,7 @@ class Landings:
         if new is Result.FAIL:
             return old is Result.FAIL
         if subject.revision.was_stale and not (subject.brings_evidence and new):
-            return old and old is Result.FAIL
+            return None if old is None else old is Result.FAIL
         return True if new or not subject.new else None
 
     def is_on_its_branch(self, subject: Subject, at: Oid, name: str | None = None) -> bool:
@@ -155,7 +155,10 @@ class Landings:
             own = {it: traces.marks(probe.lines(parent, it), probe.lines(at, it)) for it in trace}
             is_gone = at != WORK_TREE and not all(probe.lines(at, path) for path in trace)
             moved = changes.renames_in(self._repo, at) if is_gone else {}
-            if any(it[0] == "+" for found in own.values() for it in found) or moved.keys() & own.keys():
+            if (
+                any(it[0] == "+" for found in own.values() for it in found)
+                or moved.keys() & own.keys()
+            ):
                 return min(share, 1 / 2)  # The lines were rewritten or moved, not removed.
         return share
 
@@ -233,7 +236,9 @@ class Landings:
                 it._replace(trace={moved.get(path, path): it.trace[path] for path in it.trace})
                 for it in revision.sites
             ]
-            subject = subject._replace(revision=revision._replace(sites=(*followed, *revision.sites)))
+            subject = subject._replace(
+                revision=revision._replace(sites=(*followed, *revision.sites))
+            )
             traced |= {moved.get(path, path) for path in traced}
         if landing and probe.fails(old, fork) and not probe.fails(new, fork):
             return fork  # The code had changed before the memory followed.

@@ -74,7 +74,9 @@ class _Settler:
         for revision in (it for it in reversed(known) if it.is_held and tip):
             assert tip
             if commit := self._landings.carrier(Subject.of(document, known, revision), tip):
-                carriers |= dict.fromkeys(variants.with_what_they_need(known, [revision.id]), commit)
+                carriers |= dict.fromkeys(
+                    variants.with_what_they_need(known, [revision.id]), commit
+                )
         for revision in reversed(known):
             is_in_doubt = revision.is_held and revision.id not in carriers
             if is_in_doubt and self._was_pushed_from_here(revision):
@@ -108,9 +110,7 @@ class _Settler:
         made = [it for it in self._branches.own_commits if it.at >= written]
         made = [it for it in made if not before.contains(it.id)]
         found = [it for it in made if self._landings.brings(subject, it.id)] or [
-            it
-            for it in made
-            if self._may_be_its_code(subject, it.id, it.branch)
+            it for it in made if self._may_be_its_code(subject, it.id, it.branch)
         ]
         return self._site_at(found[0].id, found[0].branch, subject, document) if found else None
 

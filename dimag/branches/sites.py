@@ -1,11 +1,11 @@
 """Describing the code that a memory is being written over."""
 
-from dimag.code.languages import language_of
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
 from dimag.branches.checkout import Checkout
 from dimag.branches.probe import WORK_TREE
+from dimag.code.languages import language_of
 from dimag.git import changes
 from dimag.git.snapshot import CommitSnapshot
 from dimag.git.worktree import UnstagedSnapshot

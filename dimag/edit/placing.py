@@ -1,6 +1,5 @@
 """Deciding which lines of history a change to the memories is for, and storing it so."""
 
-from dimag.code.languages import language_of
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from functools import cached_property
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from dimag.branches.probe import WORK_TREE
 from dimag.branches.sites import Sites
+from dimag.code.languages import language_of
 from dimag.model import revision as facts
 from dimag.model import schema, variants
 from dimag.model.document import EVIDENCE, FACTS, Document
@@ -60,7 +60,11 @@ def write(
 
 
 def add(
-    session: Session, subject: str, documents: Iterable[Document], where: Where = Where.AS_FITS, proposed: Mapping[MemoryId, Site] = {}
+    session: Session,
+    subject: str,
+    documents: Iterable[Document],
+    where: Where = Where.AS_FITS,
+    proposed: Mapping[MemoryId, Site] = {},
 ) -> None:
     """Each is merged with any memory that has its id."""
     placer, batch = _Placer(session, where, proposed), list(documents)

@@ -128,7 +128,9 @@ def _reverted(
     withdrawn = [it for it in revisions(now) if it.id in own]
     for revision in withdrawn:
         built_on_it = (it for it in revisions(now) if revision.id in it.after and it.id not in own)
-        if not revision.landing and any(it.sets.keys() & revision.sets.keys() for it in built_on_it):
+        if not revision.landing and any(
+            it.sets.keys() & revision.sets.keys() for it in built_on_it
+        ):
             return now, True
         for name, value in (revision.landing.before if revision.landing else {}).items():
             if name in revision.sets or name.startswith(EVIDENCE):

@@ -68,7 +68,14 @@ def on_the_trunk(document: Document, known: Sequence[Revision]) -> Document:
     return seen_with(document, known, [it.id for it in known if it.landing])
 
 
-def landed(document: Document, revision: Revision, commit: Oid, pushed_by: str = "", *, overruled: bool = False) -> Document:
+def landed(
+    document: Document,
+    revision: Revision,
+    commit: Oid,
+    pushed_by: str = "",
+    *,
+    overruled: bool = False,
+) -> Document:
     """With the revision in the plain fields. Clones that each do this write the same edits."""
     if landing := revision.landing:
         document = facts.without_landing(document, revision)
@@ -126,7 +133,8 @@ def conflicts(
     return [
         pair
         for pair in combinations(latest, 2)
-        if not any(it.is_direct for it in pair) or any(it.landing and it.landing.overruled for it in pair)
+        if not any(it.is_direct for it in pair)
+        or any(it.landing and it.landing.overruled for it in pair)
     ]
 
 
@@ -165,11 +173,16 @@ def _changes(document: Document, revision: Revision) -> dict[str, Json]:
         if name in held and held[name][0].about and document.get(name) != value
     ]
     # So does whatever has replaced that in its turn.
-    if any(name.startswith(EVIDENCE) and document.get(name) != it for name, it in revision.was.items()):
+    if any(
+        name.startswith(EVIDENCE) and document.get(name) != it for name, it in revision.was.items()
+    ):
         overruled += [
             edit.about
             for name, (edit, *_) in held.items()
-            if name.startswith(EVIDENCE) and name not in revision.had and edit.about and not edit.value
+            if name.startswith(EVIDENCE)
+            and name not in revision.had
+            and edit.about
+            and not edit.value
         ]
     strays = [
         name

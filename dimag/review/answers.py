@@ -228,7 +228,9 @@ def _adopt(session: Session, proposals: Sequence[Proposal]) -> None:
     )
     # Afresh: an edit's record would carry a digest of the wording that it replaced.
     adopted = (
-        Document.create(it.id, {name: it.get(name) for name in it.fields if name not in ("forgotten", "site")})
+        Document.create(
+            it.id, {name: it.get(name) for name in it.fields if name not in ("forgotten", "site")}
+        )
         for it in filter(None, new)
     )
     sites = {

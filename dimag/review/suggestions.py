@@ -94,6 +94,8 @@ def _queued(
     content = [clean_claim(draft.claim), sorted(piece.digest for piece in draft.evidence), extra]
     document = draft.document(session.stamp(), source, digest(content, length=32), **extra)
     if site := placing.site_of(session, to_memory(document)):
-        document = document.edit({"site": {key: it for key, it in site._asdict().items() if it}}, None)
+        document = document.edit(
+            {"site": {key: it for key, it in site._asdict().items() if it}}, None
+        )
     is_new = document.id in {it.id for it in propose(session, [*along, document])}
     return Proposed(to_memory(document), is_new, notes, tried(session, draft.evidence))

@@ -1,7 +1,7 @@
 """What a branch does to the memories themselves, for whoever reviews it."""
 
 from itertools import takewhile
-from dimag.store.journal import TeamChange
+
 from dimag.branches.landing import Subject
 from dimag.git import changes
 from dimag.model import schema, variants
@@ -11,6 +11,7 @@ from dimag.model.revision import revisions
 from dimag.model.values import DAY, Json, MemoryId, Oid
 from dimag.session import Session
 from dimag.store import journal
+from dimag.store.journal import TeamChange
 
 # A branch's name may have been used before, so only so much before its first commit counts.
 _BEFORE_THE_FIRST_COMMIT = 14 * DAY

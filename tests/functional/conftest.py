@@ -15,5 +15,3 @@ def bob(team):
 @pytest.fixture
 def memory(ann, bob):
     return begin(ann, bob)
-
-

@@ -5,12 +5,17 @@ import re
 import pytest
 import yaml
 from support.branches import (
-    CACHE, CACHE_FILE, OK, STALE, command, FIVE,
+    CACHE,
+    CACHE_FILE,
+    FIVE,
     LANDINGS,
+    OK,
     SEVEN,
+    STALE,
     THREE,
     begin,
     branch_with,
+    command,
     evidence,
     forge,
     fresh,

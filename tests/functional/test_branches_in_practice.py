@@ -2,8 +2,25 @@
 
 import pytest
 from support.branches import (
-    CACHE, CACHE_FILE, OK, STALE, command, FIVE, SEVEN, THREE, begin, branch_with, evidence, forge, fresh, land, retries, reword, seen,
+    CACHE,
+    CACHE_FILE,
+    FIVE,
+    OK,
+    SEVEN,
+    STALE,
+    THREE,
+    begin,
+    branch_with,
+    command,
+    evidence,
+    forge,
+    fresh,
+    land,
+    retries,
+    reword,
+    seen,
 )
+
 from dimag import Project
 
 TTL = "CONTAINS:src/cache.py :: TTL = 60"
@@ -27,7 +44,9 @@ def test_memory_first_on_a_stacked_branch(ann, bob, memory):
     assert seen(fresh(ann, "new")) == {THREE: OK}
 
 
-@pytest.mark.parametrize("piece", ["DEFINES:get(key)", "TEST_RESULT:ls src | grep -q cache", "CONTAINS:. :: TTL = 60"])
+@pytest.mark.parametrize(
+    "piece", ["DEFINES:get(key)", "TEST_RESULT:ls src | grep -q cache", "CONTAINS:. :: TTL = 60"]
+)
 def test_new_memory_on_main_about_an_untracked_file(ann, memory, piece):
     ann.write(CACHE_FILE)
     ann.remember(CACHE, piece)
@@ -183,7 +202,16 @@ def test_an_edit_on_main_over_a_change_that_leaves_no_trace(ann, bob, what):
     ann.sh("git push -q")
     memory = ann.remember(THREE, evidence(3))
     ann.write({"src/retry.py": f"{pad}{new}\n"})
-    ann.dim("update", memory, "-c", "New", "--remove-evidence", 1, "-e", f"CONTAINS:src/retry.py :: {new}")
+    ann.dim(
+        "update",
+        memory,
+        "-c",
+        "New",
+        "--remove-evidence",
+        1,
+        "-e",
+        f"CONTAINS:src/retry.py :: {new}",
+    )
     assert seen(ann) == {"New": OK}
 
 
@@ -292,7 +320,9 @@ def test_a_file_name_that_is_not_utf8(ann, memory):
 def test_an_old_branch_does_not_take_over_depth_1_main(ann, bob, memory):
     ann.sh("git switch -qc feature")
     ann.commit(CACHE_FILE)
-    ann.dim("update", memory, "-c", FIVE, "--remove-evidence", 1, "-e", "SYMBOL:src/retry.py::RETRIES")
+    ann.dim(
+        "update", memory, "-c", FIVE, "--remove-evidence", 1, "-e", "SYMBOL:src/retry.py::RETRIES"
+    )
     ann.sh("git push -qu origin feature")
     bob.commit(retries(7))
     bob.sh("git push -q")

@@ -163,7 +163,7 @@ def test_a_file_with_nothing_in_it_yet(repo, before):
         (
             'mcp_servers = { a = { command = "a" } } # all\n',
             'mcp_servers = { a = { command = "a" }, '
- 'dimag = { command = "dim", args = ["mcp", "--text-only"] } }'
+            'dimag = { command = "dim", args = ["mcp", "--text-only"] } }'
             " # all\n",
         ),
         (
@@ -178,7 +178,7 @@ def test_a_file_with_nothing_in_it_yet(repo, before):
         (
             '\ufeff[mcp_servers.dimag]\r\n\tcommand = "dim"\r\n\ta = nan\r\n',
             '\ufeff[mcp_servers.dimag]\r\n\tcommand = "dim"\r\n\ta = nan\r\n'
- '\targs = ["mcp", "--text-only"]\r\n',
+            '\targs = ["mcp", "--text-only"]\r\n',
         ),
     ],
 )
