@@ -46,9 +46,11 @@ def prepare(case: Case, source: Path, folder: Path) -> None:
     git(folder, "init -q -b main")
     # Some mirrors lack their largest files, so objects are copied without asking for them all.
     walk = f"rev-list --objects --no-object-names --missing=allow-any {case['then']}"
-    pack = ["git", "pack-objects", "-q", "--window=0", str(folder / ".git/objects/pack/pack")]
-    listed = git(source, walk) + "\n"
-    subprocess.run(pack, cwd=source, input=listed, text=True, check=True, capture_output=True)
+    listed = f"{git(source, walk)}\n".encode()
+    pack = subprocess.check_output(
+        ["git", "pack-objects", "-q", "--stdout"], cwd=source, input=listed
+    )
+    subprocess.check_output(["git", "index-pack", "--stdin"], cwd=folder, input=pack)
     git(folder, f"update-ref HEAD {case['then']}")
     git(folder, "checkout -qf HEAD", check=False)
 
@@ -138,9 +140,8 @@ def main() -> None:
     print(
         f"recall {caught / len(facts):.2f} ({caught}/{len(facts)}; {by_agent} by the agent's own)"
     )
-    print(
-        f"precision {right / (right + wrong):.2f} ({wrong} of {wrong + lines['still_true', False]} true lines)"
-    )
+    true_lines = wrong + lines["still_true", False]
+    print(f"precision {right / (right + wrong):.2f} ({wrong} of {true_lines} true lines flagged)")
 
 
 if __name__ == "__main__":

@@ -108,6 +108,8 @@ def test_agents_only_propose_and_nothing_unapproved_runs(repo, home):
             "memory_verify": {"deep": True},
             "memory_check_change": {},
             "memory_status": {},
+            "memory_worklist": {},
+            "memory_try_evidence": {"evidence": evidence},
         }
         assert sorted(tools) == sorted(arguments)
         await asyncio.gather(*(call(tool, **given) for tool, given in arguments.items()))
