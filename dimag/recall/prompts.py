@@ -4,21 +4,10 @@ import re
 
 from dimag.model.memory import Memory
 from dimag.model.words import content_words, names
-from dimag.recall.terms import rarity, stems_of_each, subject_text
+from dimag.recall.terms import STEERING, rarity, stems_of_each, subject_text
 from dimag.session import Session
 from dimag.store.stems import stems
 
-# Words that steer an agent, whatever the work is.
-_STEERING = (
-    "add agree ahead all already always anything awesome back bad better branch bug build change "
-    "check code commit continue cool correct done else error everything explain fail failure file "
-    "fine finish first fix get give go good got great hello help hey hi idea implement instead "
-    "issue keep know last let like line list ll look m make mean move need never new next nice "
-    "nope nothing ok okay one pass perfect problem proceed pull push put re read really remove "
-    "rerun retry review right run same see seem show something sorry sound start step stop suite "
-    "sure take tell test thank thing think time try undo update ve wait want way well work write "
-    "wrong yeah yep yes"
-).split()
 _FENCED = re.compile(r"(?s)```.*?(?:```|\Z)")
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n")
 _CODE_LINE = re.compile(r"(?m)^(?:(?: {4}|\t)(?!\s*[-*] ).*|.*(?:[;{}]|\):| = .*))$")
@@ -35,8 +24,8 @@ def subjects(session: Session, prompt: str) -> list[tuple[Memory, float]]:
         # The request stands before or after what was pasted.
         middle = prompt[half:-half]
         prompt = prompt[:half] + ("\n```\n" if middle.count("```") % 2 else "\n") + prompt[-half:]
-    stem = stems([*_STEERING, *content_words(prompt)])
-    steering = {stem[word] for word in _STEERING}
+    stem = stems([*STEERING, *content_words(prompt)])
+    steering = {stem[word] for word in STEERING}
     words = {stem[it]: it for it in content_words(prompt) if stem[it] not in steering}
     words = {key: word for key, word in words.items() if not word.isdigit()}
     if not words:

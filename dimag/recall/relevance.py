@@ -7,7 +7,7 @@ from dimag.model.memory import Kind, Memory
 from dimag.model.values import MemoryId
 from dimag.model.words import query_words
 from dimag.recall import semantic
-from dimag.recall.terms import one_for_each_stem, rarity, stems_of_each
+from dimag.recall.terms import STEERING, one_for_each_stem, rarity, stems_of_each
 from dimag.session import Session
 
 # With the model, a score is a cosine less that of the average memory, plus a bonus for words.
@@ -51,10 +51,13 @@ def relevance(
         _WordMatch(memory, len(found), sum(sorted(weights[word] for word in found)) / whole)
         for memory, found in _hits(session, words, most, kind, refuted)
     ]
-    familiarity = fmean(map(bool, having.values()))
+    # That no memory says "add" or "fix" does not make a task foreign.
+    telling = [word for word in words if having[word] or word not in STEERING]
+    familiarity = fmean([having[word] > 0 for word in telling] or [0])
     if (near := semantic.cosines(session, query)) is None:
         return _by_words(matches, familiarity)
-    average = min(fmean([cosine for _, cosine in near] or [0]), _MAX_AVERAGE)
+    all_but_the_best = sorted(cosine for _, cosine in near)[:-1]
+    average = min(fmean(all_but_the_best or [0]), _MAX_AVERAGE)
     eligible = [
         (memory, cosine - average)
         for memory, cosine in near

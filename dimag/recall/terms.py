@@ -7,6 +7,18 @@ from dimag.model.memory import Memory
 from dimag.model.words import content_words
 from dimag.store.stems import stems
 
+# Words that steer an agent, whatever the work is.
+STEERING = (
+    "add agree ahead all already always anything awesome back bad better branch bug build change "
+    "check code commit continue cool correct done else error everything explain fail failure file "
+    "fine finish first fix get give go good got great hello help hey hi idea implement instead "
+    "issue keep know last let like line list ll look m make mean move need never new next nice "
+    "nope nothing ok okay one pass perfect problem proceed pull push put re read really remove "
+    "rerun retry review right run same see seem show something sorry sound start step stop suite "
+    "sure take tell test thank thing think time try undo update ve wait want way well work write "
+    "wrong yeah yep yes"
+).split()
+
 
 def rarity(having: int, total: int) -> float:
     """BM25's weight for a word that so many of the memories have."""
