@@ -22,7 +22,7 @@ class TomlConfig(ConfigFile):
         for key in keys[:-1]:
             table = table.setdefault(key, {})
         table[keys[-1]] = value
-        for edit in (_appended, _edited):
+        for edit in (_appended, _edited) if keys[1:] else (_prepended,):
             with suppress(TOMLKitError, ValueError):
                 text = edit(self.text, keys, value)
                 if "\n" not in self.text.replace(self.newline, ""):  # Mixed line ends stay mixed.
@@ -72,6 +72,13 @@ class TomlConfig(ConfigFile):
 
 def _data(text: str) -> Any:
     return tomllib.loads(text, parse_float=str)  # As a float, `nan` would differ from itself.
+
+
+def _prepended(text: str, keys: Keys, value: Any) -> str:
+    """A new key of the top level goes first, below only a directive such as `#:schema`."""
+    directive = text[: text.find("\n") + 1] if text.startswith("#:") else ""
+    rest = text.removeprefix(directive)
+    return f"{directive}{keys[0]} = {_inline(value)}\n" + "\n" * rest.startswith(("[", "#")) + rest
 
 
 def _appended(text: str, keys: Keys, value: Any) -> str:
