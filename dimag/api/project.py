@@ -63,13 +63,22 @@ class Project:
         folder: str | os.PathLike[str] | None = None,
         *,
         warn: Callable[[str], None] | None = None,
-        caller: Caller | None = None,
     ) -> None:
-        self._caller = caller or Caller()
+        self._caller = Caller()
         self._folder = None if folder is None else Path(folder).absolute()
         self._report = warn or _log
         self._warned: set[str] = set()
         self._shared_folder: Path | None = None
+
+    @property
+    def folder(self) -> Path:
+        return self._folder or Path.cwd()
+
+    def on_behalf_of(self, caller: Caller, folder: Path) -> Project:
+        """The same for a server's client, which may be working in another folder."""
+        other = Project(folder, warn=self._report)
+        other._caller = caller
+        return other
 
     # Writing
 
@@ -123,7 +132,7 @@ class Project:
 
     def propose(
         self,
-        claim: str = "",
+        claim: str,
         *,
         kind: str | None = None,
         level: str | None = None,
@@ -140,6 +149,7 @@ class Project:
 
         `updates` is a memory's id, or the `FILE:LINE` of a rule, to which this is a change. New
         evidence then takes the place of what fails, unless `remove_evidence` numbers the pieces.
+        An empty claim keeps the old one.
         """
         from dimag.edit.draft import Draft
         from dimag.review.suggestions import suggest, suggest_update

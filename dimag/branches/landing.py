@@ -16,7 +16,7 @@ from dimag.model import schema, traces, variants
 from dimag.model.document import EVIDENCE, Document
 from dimag.model.evidence import Evidence, Result
 from dimag.model.paths import fixed_part, is_under
-from dimag.model.revision import Revision
+from dimag.model.revision import Revision, provenance
 from dimag.model.traces import Trace
 from dimag.model.values import Json, Oid, digest, parse_time
 from dimag.store.check_store import CheckStore
@@ -35,6 +35,8 @@ class Subject(NamedTuple):
     new: Sequence[Evidence]
     trunks: Sequence[Evidence]
     """What the trunk has now, which may have been revised since."""
+    old_since: Sequence[Oid] = ()
+    """Where the old evidence began to count, if that is known."""
 
     @classmethod
     def of(cls, document: Document, known: Sequence[Revision], revision: Revision) -> "Subject":
@@ -47,11 +49,18 @@ class Subject(NamedTuple):
         if revision.is_new:
             return cls(revision, (), checks(seen), ())
         landed = {it.id for it in known if it.landing and not it.is_held} - {revision.id}
-        return cls(revision, checks(seen & landed), checks(seen), checks(landed))
+        earlier = [it.landing.commit for it in known if it.id in seen & landed and it.landing]
+        since = earlier[-1:] or provenance(document).joined
+        return cls(revision, checks(seen & landed), checks(seen), checks(landed), since)
 
     @property
     def brings_evidence(self) -> bool:
         return any(piece not in self.old for piece in self.new)
+
+    @property
+    def is_telling(self) -> bool:
+        """Evidence that only forbids the old code passes after any change to that."""
+        return not all(piece.forbids for piece in self.new if piece not in self.old)
 
     @property
     def only_adds(self) -> bool:
@@ -144,7 +153,8 @@ class Landings:
             # A part may have been picked without what the claim is about.
             return bool(self.agrees(subject, at))
         probe = self._probe
-        return probe.passes(subject.new, at) and probe.fails(subject.new, probe.parent(at))
+        has_turned = probe.passes(subject.new, at) and probe.fails(subject.new, probe.parent(at))
+        return has_turned and subject.is_telling
 
     def _rise(self, trace: Trace, at: Oid) -> float:
         """The share of a trace that some code has, if its parent has less. Otherwise 0."""
@@ -190,7 +200,7 @@ class Landings:
 
     def _seems_here(self, subject: Subject) -> bool:
         """With no history to look at."""
-        probe, (revision, _, new, old) = self._probe, subject
+        probe, (revision, _, new, old, _) = self._probe, subject
         share, head = self.share(revision, WORK_TREE), self._repo.commit("HEAD")
         # Even a commit whose parents are cut off names them.
         is_child = any(it.commit and it.commit == probe.parent(head) for it in revision.sites)
@@ -207,7 +217,7 @@ class Landings:
         return (share > 1 / 2 or not is_traced) and not probe.fails(new, WORK_TREE)
 
     def _search(self, subject: Subject, tip: Oid, searched: Sequence[Oid]) -> Oid | None:
-        probe, (revision, old, new, _) = self._probe, subject
+        probe, (revision, old, new, _, since) = self._probe, subject
         landing = None if revision.is_held else revision.landing
         if landing and self.was_rewritten(landing.commit, tip):
             return probe.merge_base(self._branches.trunk_tip, tip)
@@ -240,7 +250,8 @@ class Landings:
                 revision=revision._replace(sites=(*followed, *revision.sites))
             )
             traced |= {moved.get(path, path) for path in traced}
-        if landing and probe.fails(old, fork) and not probe.fails(new, fork):
+        had_the_old = landing and (not since or any(map(probe.history(fork).contains, since)))
+        if had_the_old and probe.fails(old, fork) and not probe.fails(new, fork):
             return fork  # The code had changed before the memory followed.
         edits = self._edits(tip, (fork, *searched), tuple(sorted(traced))) if traced else []
         for commit in dict.fromkeys(edit.commit for edit in reversed(edits)):
@@ -255,6 +266,7 @@ class Landings:
             (probe.fails(old, tip) or (revision.is_new and self.share(revision, tip) > 0))
             and probe.passes(new, tip)
             and probe.fails(new, fork)
+            and (subject.is_telling or self.share(revision, tip) > 1 / 2)
         )
         return tip if has_turned else None
 

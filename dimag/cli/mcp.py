@@ -3,11 +3,10 @@
 import os
 import signal
 from importlib.util import find_spec
-from pathlib import Path
 
 import click
 
-from dimag.api import DimError
+from dimag.api import DimError, Project
 from dimag.cli import terminal
 
 
@@ -30,19 +29,18 @@ def mcp(repo: str | None, text_only: bool) -> None:
             "the MCP SDK, version 2, is not installed",
             "Run `pip install '.[mcp]'` in your clone of dimag.",
         )
-    from dimag.mcp.calls import Calls
     from dimag.mcp.server import build
 
     # stdout belongs to the protocol, so warnings go to stderr without touching it.
-    calls = Calls(Path(repo or ""), terminal.log, text_only=text_only)
+    server = build(lambda: Project(repo, warn=terminal.log), text_only=text_only)
 
     def leave(number: int, _: object) -> None:
-        calls.end_all()
+        server.calls.end_all()
         os._exit(128 + number)  # The thread that reads stdin would keep the process alive.
 
     for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
         signal.signal(number, leave)
     try:
-        build(calls).run()
+        server.run()
     finally:
-        calls.end_all()
+        server.calls.end_all()

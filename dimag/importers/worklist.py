@@ -19,7 +19,7 @@ from dimag.session import Session
 from dimag.verify.audit import Audit, UncheckedLine
 
 
-class Target(NamedTuple):
+class UpdateTarget(NamedTuple):
     memory: Memory
     to_propose: Sequence[Document] = ()
     """The rule itself, if it has not been imported."""
@@ -47,10 +47,10 @@ def with_lines(session: Session, audit: Audit, sources: Sequence[Source], *, onl
     return audit._replace(weak=weak, lines=lines, places=places, proposed=proposed)
 
 
-def target_named(session: Session, place: str) -> Target:
+def target_named(session: Session, place: str) -> UpdateTarget:
     """The memory with this id, or the rule that has this `FILE:LINE`."""
     if place.strip().isalnum():
-        return Target(session.index.find(place))
+        return UpdateTarget(session.index.find(place))
     typed, _, number = place.rpartition(":")
     if not (typed and number.isdecimal() and len(number) < 10):
         raise DimError(f"'{place}' is neither an id nor FILE:LINE", "Write it as AGENTS.md:12.")
@@ -66,12 +66,12 @@ def target_named(session: Session, place: str) -> Target:
     rule = max(having, key=lambda it: (it.rule.line <= line, it.rule.line))
     for memory in session.index.starting_with(rule.id):
         if not memory.forgotten:
-            return Target(memory)
+            return UpdateTarget(memory)
     is_waiting = any(it.id == rule.id for it in queue.proposals(session))
     if rule.id in taken_ids(session) and not is_waiting:
         raise DimError(f"the rule at {place} was rejected or forgotten", "Leave that line out.")
     document = rule.document(session.stamp(), session.context_from_root())
-    return Target(to_memory(document), [document])
+    return UpdateTarget(to_memory(document), [document])
 
 
 def _rules(session: Session, sources: Sequence[Source]) -> list[ImportedRule]:

@@ -19,9 +19,8 @@ _GRACE_SECONDS = 3
 
 
 class Calls:
-    def __init__(self, folder: Path, warn: Callable[[str], None], *, text_only: bool) -> None:
-        self._folder = folder.absolute()
-        self._warn = warn
+    def __init__(self, project: Callable[[], Project], *, text_only: bool) -> None:
+        self._project = project
         self._text_only = text_only
         self._running: set[threading.Event] = set()
         self._is_closing = False
@@ -41,7 +40,7 @@ class Calls:
                 place, named = self._located(folder, [paths] if isinstance(paths, str) else paths)
                 # Clients start a server with only some of the user's variables.
                 caller = Caller(False, lambda: cancelled.is_set() or self._is_closing)
-                return work(Project(place, warn=self._warn, caller=caller), named)
+                return work(self._project().on_behalf_of(caller, place), named)
             finally:
                 self._running.discard(cancelled)
 
@@ -66,7 +65,7 @@ class Calls:
             time.sleep(0.02)
 
     def _located(self, folder: str | None, paths: Sequence[str]) -> tuple[Path, list[str]]:
-        start = self._folder / Path(folder or "").expanduser()
+        start = self._project().folder / Path(folder or "").expanduser()
         named, home = [it for it in paths if it], work_tree_of(start, start)
         for path in named:
             if (root := work_tree_of(start / path, start)) and root != home:

@@ -1,5 +1,6 @@
 """The tools. An agent reads, checks and proposes; no tool approves a memory or a command."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from mcp.server.mcpserver import MCPServer
@@ -55,10 +56,13 @@ KindName = Annotated[
 ]
 
 
-def build(calls: Calls) -> MCPServer:
-    server = MCPServer(
-        "dimag", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
-    )
+class Server(MCPServer):
+    calls: Calls
+
+
+def build(project: Callable[[], Project], *, text_only: bool = False) -> Server:
+    server = Server("dimag", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    calls = server.calls = Calls(project, text_only=text_only)
     _add_reading(server, calls)
     _add_checking(server, calls)
     _add_proposing(server, calls)

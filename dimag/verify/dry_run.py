@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from contextlib import closing
 from functools import cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from dimag.evidence import registry
@@ -122,7 +123,7 @@ def dry_run(
 def _replayed(session: Session, tried: Tried, most: int, scratch: Scratch) -> Tried:
     repo, probe, piece = session.repo, session.checkout.probe, tried.evidence
     places = [fixed_part(it) for it in probe.reads([piece])]
-    recent = changes.on_the_main_line(repo, repo.head, places, most) if repo.head else []
+    recent = changes.on_the_main_line(repo, repo.head, places, most) if repo.head and most else []
     deadline, here = time.monotonic() + _SECONDS_EACH, session.context
 
     @cache
@@ -142,7 +143,7 @@ def _replayed(session: Session, tried: Tried, most: int, scratch: Scratch) -> Tr
 
     alarms, since, done = list[Alarm](), None, 0
     # Between two of these commits, nothing that it reads has changed.
-    for commit, before in zip(recent, [*recent[1:], None], strict=True):
+    for commit, before in zip_longest(recent, recent[1:]):
         before = before or repo.resolve(f"{commit}^")
         if not before or time.monotonic() > deadline:
             break

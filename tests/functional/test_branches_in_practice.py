@@ -399,3 +399,25 @@ def test_a_release_merged_up_with_ours(ann, bob, memory):
     assert seen(fresh(ann, "a")) == seen(fresh(ann, "b", "--depth 1")) == {FIVE: OK}
     forge(ann).sh("git merge -q -s ours -m Up origin/release; git push -q")
     assert seen(fresh(ann, "c")) == {FIVE: OK}
+
+
+@pytest.mark.parametrize("last", [["forget"], ["update", "--remove-evidence", 1, "-e", "ABSENT:src :: = 5$"]])
+def test_a_release_keeps_its_revision_through_two_of_the_trunk(repo, last):
+    repo.commit(retries(3))
+    memory = repo.remember(THREE, evidence(3))
+    repo.sh("git branch release")
+    repo.commit(retries(5))
+    reword(repo, memory, 5)
+    repo.commit({"src/retry.py": ""})
+    repo.dim(last[0], memory, *last[1:])
+    repo.sh("git switch -q release")
+    assert seen(repo) == {THREE: OK}
+
+
+def test_removing_the_old_code_another_way_is_no_landing(ann, memory):
+    ann.sh("git switch -qc feature")
+    ann.commit(retries(5))
+    ann.dim("update", memory, "-c", FIVE, "--remove-evidence", 1, "-e", "ABSENT:src :: RETRIES = 3")
+    ann.sh("git switch -q main")
+    ann.commit(retries(4))
+    assert seen(ann) == {THREE: STALE}
