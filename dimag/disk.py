@@ -1,11 +1,60 @@
 """Files that survive crashes and races."""
 
 import fcntl
+import math
 import os
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path
+
+from dimag.model.errors import DimError
+
+_TOLD_AFTER = 1.0
+
+
+@dataclass
+class _Waiting:
+    tell: Callable[[str], None]
+    until: float = math.inf
+
+
+_waiting = ContextVar[_Waiting | None]("waiting", default=None)
+
+
+@contextmanager
+def waiting(tell: Callable[[str], None]) -> Iterator[None]:
+    """Within this, a wait for a lock is told of."""
+    token = _waiting.set(_Waiting(tell))
+    try:
+        yield
+    finally:
+        _waiting.reset(token)
+
+
+def give_up_after(seconds: float) -> None:
+    if now := _waiting.get():
+        now.until = time.monotonic() + seconds
+
+
+def patience() -> float:
+    """The seconds that are left for waiting."""
+    now = _waiting.get()
+    return max(0.0, now.until - time.monotonic()) if now else math.inf
+
+
+def wait_until(is_free: Callable[[], bool], what: Callable[[], str]) -> None:
+    began, is_told, pause = time.monotonic(), False, 0.001
+    while not is_free():
+        if not patience():
+            raise DimError(f"gave up waiting for {what()}", "Resume or end it, then try again.")
+        if not is_told and time.monotonic() - began > _TOLD_AFTER and (now := _waiting.get()):
+            now.tell(f"waiting for {what()}")
+            is_told = True
+        time.sleep(pause := min(2 * pause, 0.03))
 
 
 @contextmanager
@@ -13,8 +62,22 @@ def locked(path: Path, mode: int = 0o666) -> Iterator[None]:
     """Hold an exclusive lock. The kernel drops it with the process, so it is never abandoned."""
     path.parent.mkdir(parents=True, exist_ok=True)
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, mode)
+
+    def take() -> bool:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        return True
+
+    def holder() -> str:
+        number = os.pread(descriptor, 10, 0).strip().decode(errors="replace")
+        return f"another dim{f' (process {number})' * number.isdecimal()}, which has {path} locked"
+
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        wait_until(take, holder)
+        with suppress(OSError):
+            os.pwrite(descriptor, f"{os.getpid():<10}".encode(), 0)
         yield
     finally:
         os.close(descriptor)

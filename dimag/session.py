@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from dimag import disk
 from dimag.evidence.context import CheckContext
 from dimag.git.lineage import WorkTreeLineage
 from dimag.git.repository import Repository
@@ -34,10 +35,12 @@ from dimag.trust.ledger import Ledger
 if TYPE_CHECKING:
     from dimag.branches.checkout import Checkout
     from dimag.branches.probe import Probe
+    from dimag.git.snapshot import Snapshot
     from dimag.model.document import Stamp
     from dimag.presence.rule_files import RuleFiles
     from dimag.store.document_store import DocumentStore
     from dimag.store.signature import ChangeSignature
+    from dimag.trust.foreign import ForeignCode
 
 _EVERYWHERE = Presence()
 
@@ -107,9 +110,14 @@ class Caller(NamedTuple):
     """False if variables may have been filtered out, so that a command's failure proves little."""
     has_left: Callable[[], bool] = bool
     """Once this is true, running commands are ended, and no more are started."""
+    asks_for_checks: bool = True
+    """False if its call of verify, check or why is not something that a user typed."""
+    is_a_hook: bool = False
+    """It waits for other processes no longer than its budget."""
 
 
 _THE_USER = Caller()
+A_HOOK = Caller(asks_for_checks=False, is_a_hook=True)
 
 
 class Session:
@@ -132,6 +140,8 @@ class Session:
         self.work_tree = WorkTreeSnapshot(repo)
         self.context = CheckContext(self.work_tree, self.gate, prefix=repo.prefix)
         self.lineage = WorkTreeLineage(self.work_tree, self.context.ancestry)
+        self.is_asked_to_check = False
+        """The user has typed verify, check or why, and so accepts that the checkout's code runs."""
         self.unmerged: Sequence[str] = ()
         """Why something that was fetched is not among the memories yet."""
         self.trusted_for_now: Sequence[Approval] = ()
@@ -144,7 +154,19 @@ class Session:
         self.repo.close()
 
     def gate(self) -> Gate:
-        return Gate(self.ledger, self.warn, self.trusted_for_now, self.caller.has_left)
+        return Gate(
+            self.ledger, self.warn, self.trusted_for_now, self.caller.has_left, self._foreign_in
+        )
+
+    @cached_property
+    def foreign_code(self) -> "ForeignCode":
+        from dimag.trust.foreign import ForeignCode
+
+        return ForeignCode(self.repo)
+
+    def _foreign_in(self, code: "Snapshot") -> str:
+        is_checked_out = not code.commit or self.context.ancestry.contains(code.commit)
+        return "" if self.is_asked_to_check and is_checked_out else self.foreign_code.found_in(code)
 
     @cached_property
     def memories(self) -> "DocumentStore":
@@ -223,7 +245,16 @@ class Session:
         presence = self.presence(memory)
         if memory.refuted or not presence.applies:
             return replace(memory, evidence=())
-        return memory.without(presence.moot)
+        return self.dated(memory.without(presence.moot))
+
+    def dated(self, memory: Memory) -> Memory:
+        """What a clock that runs ahead has stamped ages from when this clone first saw it."""
+        if memory.written <= self.now:
+            return memory
+        seen = self.checks.derived(("first seen", memory.id), str(memory.written), lambda: self.now)
+        return replace(
+            memory, written=seen, attested=memory.attested and min(memory.attested, seen)
+        )
 
     def stamp(self) -> "Stamp":
         from dimag.model.document import Stamp
@@ -275,7 +306,7 @@ class Session:
         for memory in memories:
             state = states[memory.id]
             presence = self.presence_given(memory, state)
-            judged = memory.without(presence.moot)
+            judged = self.dated(memory.without(presence.moot))
             status, confidence, _, cause = lifecycle.assess(
                 judged, state, self.now, applies=presence.applies
             )
@@ -295,12 +326,19 @@ def opened(
     *,
     checks: bool = False,
     settles: bool = True,
+    typed: bool = False,
     trusted: Sequence[Approval] = (),
     caller: Caller = _THE_USER,
 ) -> Iterator[Session]:
     """With what git has fetched merged. A call that may be refused does not settle on opening."""
-    with closing(Session(Repository(folder), warn, checks=checks, caller=caller)) as session:
+    with (
+        disk.waiting(warn),
+        closing(Session(Repository(folder), warn, checks=checks, caller=caller)) as session,
+    ):
         session.trusted_for_now = trusted
+        session.is_asked_to_check = typed and caller.asks_for_checks
+        if caller.is_a_hook:
+            disk.give_up_after(session.repo.config.seconds("dimag.hookBudget", 5))
         session.unmerged = absorb(session.repo, warn)
         for problem in session.unmerged:
             warn(problem)

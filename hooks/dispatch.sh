@@ -29,6 +29,38 @@ tips() {
     git for-each-ref --format='%(objectname)' "$1/memories" "$1/history"
 }
 
+# The answer goes through a file, since a stalled ssh would keep a pipe open.
+in_time() {
+    limit=$(git config dimag.syncTimeout) || limit=30
+    answer=$(mktemp) || return 1
+    "$@" >"$answer" 2>/dev/null </dev/null &
+    job=$!
+    (
+        [ "${limit%s}" != 0 ] || exit
+        trap 'kill "$timer"; exit' TERM
+        sleep "${limit%s}" &
+        timer=$!
+        wait "$timer"
+        kill "$job"
+    ) >/dev/null 2>&1 </dev/null &
+    watch=$!
+    wait "$job" 2>/dev/null
+    status=$?
+    kill "$watch" 2>/dev/null
+    cat "$answer"
+    rm -f "$answer"
+    return "$status"
+}
+
+# A hook in git's config stands by for the day that another tool replaces dim's own.
+has_been_replaced() {
+    hook=$(git rev-parse --git-path hooks)/$1
+    case $hook in /dev/null/*) return 1 ;; esac
+    ! grep -qs -e '>>> dimag' -e "' dimag $1" "$hook" "$hook.legacy" ".husky/$1" || return 1
+    [ -e "$hook" ] || git config core.hooksPath >/dev/null ||
+        grep -qsE '"(husky|lefthook|simple-git-hooks)"' package.json
+}
+
 # A plain fetch never notices a deleted ref. Over a network, asking is worth it once an hour.
 remote_has_lost_them() {
     stamp=${0%/*}/remote-asked
@@ -37,11 +69,15 @@ remote_has_lost_them() {
         [ "$recent" != "$(echo "$1" | cksum)" ] || return 1
         echo "$1" | cksum >"$stamp"
     fi
-    theirs=$(GIT_TERMINAL_PROMPT=0 git ls-remote "$1" 'refs/dimag/*' 2>/dev/null) || return 1
+    refs='refs/dimag/*'
+    [ "$(git config --bool "remote.$2.dimagBranches")" != true ] || refs='refs/heads/dimag/*'
+    theirs=$(GIT_TERMINAL_PROMPT=0 in_time git ls-remote "$1" "$refs") || return 1
     [ "$(echo "$theirs" | cut -f1)" != "$(tips refs/dimag)" ]
 }
 
 [ "${DIMAG_CHECKING-}" != "$(pwd -P)" ] || exit 0
+[ -z "${DIMAG_STANDBY-}" ] || has_been_replaced "$1" || exit 0
+unset DIMAG_STANDBY
 case $1 in
 post-checkout)
     [ "${4-}" != 0 ] || exit 0
@@ -56,12 +92,12 @@ post-rewrite)
 pre-push)
     # If the user's push names our refs, publishing them first would make it fail.
     refs=$(cat)
-    case $refs in *" refs/dimag/"*) exit 0 ;; esac
+    case $refs in *" refs/dimag/"* | *" refs/heads/dimag/"*) exit 0 ;; esac
     [ "$(git config --bool "remote.${2-}.dimag")" = true ] || exit 0
     # Revisions that are held may land with this push.
     if [ -f "${0%/*}/held" ]; then start pushing "$2" "$(echo "$refs" | grep ' refs/heads/' | head -100)"; fi
     if [ "$(tips refs/dimag)" = "$(tips "refs/dimag-remotes/$2")" ]; then
-        remote_has_lost_them "${3-}" || exit 0
+        remote_has_lost_them "${3-}" "$2" || exit 0
     fi
     ;;
 pre-commit)

@@ -16,7 +16,7 @@ from dimag.agent_hooks.notebook import Notebook
 from dimag.git.finding import work_tree_of
 from dimag.model.memory import Memory
 from dimag.model.values import Oid, digest
-from dimag.session import Assessed, Session, opened
+from dimag.session import A_HOOK, Assessed, Session, opened
 from dimag.store.database import Warn
 from dimag.store.refs import MEMORIES, PROPOSALS
 
@@ -200,7 +200,7 @@ class _Responder:
         return Beginning(Oid(code) if code else None, Oid(head) if head else None, at)
 
     def _open(self, root: Path) -> AbstractContextManager[Session]:
-        return opened(root, self._warn, checks=True)
+        return opened(root, self._warn, checks=True, caller=A_HOOK)
 
     def _is_told(self, memory: Memory) -> bool:
         return _key(memory) in self._told

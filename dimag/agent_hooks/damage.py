@@ -77,6 +77,7 @@ def _starting_points(session: Session, began: Beginning) -> list[Oid | None]:
 
     repo, probe = session.repo, session.checkout.probe
     code = began.code if began.code and probe.has(began.code) else began.head
+    session.foreign_code.copies |= {code} if code and code != began.head else set()
     if not repo.head or repo.head == began.head:
         return [code]
     made = session.checkout.branches.own_commits

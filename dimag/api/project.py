@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from dimag.git.repository import Repository
+from dimag.install.lost_hooks import warn_of_lost_hooks
 from dimag.model.errors import DimError
 from dimag.model.memory import Kind
 from dimag.session import Caller, Session, opened
@@ -74,9 +75,9 @@ class Project:
     def folder(self) -> Path:
         return self._folder or Path.cwd()
 
-    def on_behalf_of(self, caller: Caller, folder: Path) -> Project:
-        """The same for a server's client, which may be working in another folder."""
-        other = Project(folder, warn=self._report)
+    def on_behalf_of(self, caller: Caller, folder: Path | None = None) -> Project:
+        """The same for a hook or a server's client, which may be working in another folder."""
+        other = Project(folder or self._folder, warn=self._report)
         other._caller = caller
         return other
 
@@ -470,7 +471,7 @@ class Project:
 
         `shard=(i, n)` takes the i-th of n parts. `trust_file` approves commands for this call.
         """
-        with self._open(checks=True, trust_file=trust_file) as session:
+        with self._open(checks=True, trust_file=trust_file, typed=True) as session:
             session.work_tree.look_ahead()
             from dimag.verify.engine import verify
 
@@ -488,14 +489,14 @@ class Project:
         """Would what is staged, or this branch since `base`, make a memory stale?"""
         from dimag.verify.check_change import check_change
 
-        with self._open(checks=True, trust_file=trust_file, settles=False) as session:
+        with self._open(checks=True, trust_file=trust_file, settles=False, typed=True) as session:
             return check_change(session, base, deep=deep, unstaged=unstaged)
 
     def why(self, memory_id: str) -> Explanation:
         """Check a memory, and find the commit behind each failure."""
         from dimag.verify.why import why
 
-        with self._open(checks=True) as session:
+        with self._open(checks=True, typed=True) as session:
             return why(session, session.index.find(memory_id))
 
     def audit(self, paths: Sequence[str | os.PathLike[str]] = ()) -> Audit:
@@ -633,10 +634,12 @@ class Project:
         sync: bool = True,
         remote: str | None = None,
         notes: bool = False,
+        via_branch: bool = False,
     ) -> Initialised:
         """Add hooks, enrol a remote and fetch from it.
 
         `pre_commit` runs `check` before each commit. `notes` makes `git log` show results.
+        `via_branch` is for a remote that takes nothing but branches.
         """
         from dimag.install import enable
 
@@ -648,6 +651,7 @@ class Project:
                 sync=sync,
                 remote=remote,
                 notes=notes,
+                via_branch=via_branch,
             )
 
     def enable_semantic(self, model_folder: str | os.PathLike[str] | None = None) -> str:
@@ -667,13 +671,21 @@ class Project:
         with self._open() as session:
             return enable.uninstall(session)
 
-    def sync(self, *, push: bool = True) -> list[Exchange]:
-        """Fetch, merge and publish, with each enrolled remote."""
+    def sync(self, *, push: bool = True, allow_unrelated: bool = False) -> list[Exchange]:
+        """Fetch, merge and publish, with each enrolled remote.
+
+        One that has another project is refused, without `allow_unrelated`.
+        """
+        from dimag.sync import kinship
         from dimag.sync.exchange import with_enrolled
 
+        if allow_unrelated:
+            with closing(Repository(self._folder)) as repo:
+                kinship.insist(repo)
         with self._open() as session:
             done = with_enrolled(session.repo, self._warn, push=push, fetched=session.settle)
-            session.index.catch_up()
+            for memory in session.index.all():
+                session.dated(memory)
             session.result_log.catch_up()
             return done
 
@@ -776,17 +788,20 @@ class Project:
         checks: bool = False,
         trust_file: str | os.PathLike[str] | None = None,
         settles: bool = True,
+        typed: bool = False,
     ) -> Iterator[Session]:
         trusted: Sequence[Approval] = ()
         if trust_file is not None:
             from dimag.trust.trust_file import read
 
             trusted = read(self._path(trust_file))
-        how = {"checks": checks, "settles": settles}
+        how = {"checks": checks, "settles": settles, "typed": typed}
         with opened(
             self._folder, self._warn, trusted=trusted, caller=self._caller, **how
         ) as session:
             self._shared_folder = session.repo.shared_folder
+            if not self._caller.is_a_hook:
+                warn_of_lost_hooks(session.repo, self._warn)
             yield session
 
     def _path(self, path: str | os.PathLike[str]) -> Path:

@@ -1,5 +1,6 @@
 """`dim check`."""
 
+import os
 import re
 
 import click
@@ -13,6 +14,7 @@ from dimag.model.deeds import Deed, MemoryChange
 from dimag.model.lifecycle import RULE_STANDS
 from dimag.model.memory import Staleness
 from dimag.model.text import only_if, visible
+from dimag.session import A_HOOK
 from dimag.verify.check_change import ChangeReport
 
 _MAX_ANNOTATIONS = 10  # GitHub shows no more of one level.
@@ -56,7 +58,9 @@ def check(
       dim check
       dim check --base origin/main --format markdown
     """
-    report = project().check(base, deep=deep, unstaged=unstaged, trust_file=trust_file)
+    # The pre-commit framework runs this very command as a hook.
+    here = project().on_behalf_of(A_HOOK) if os.environ.get("PRE_COMMIT") else project()
+    report = here.check(base, deep=deep, unstaged=unstaged, trust_file=trust_file)
     if as_json or style == "json":
         say_json(json.of_change(report))
     else:

@@ -2,13 +2,14 @@
 
 import click
 
-from dimag.api import Status
+from dimag.api import Project, Status
 from dimag.cli import views
 from dimag.cli.options import project
 from dimag.cli.terminal import aside, say
 from dimag.model.lifecycle import label
 from dimag.model.memory import tally
 from dimag.model.text import count, memories
+from dimag.session import A_HOOK
 
 _GOOD_NEWS_SHOWN = 5
 _CLIENTS = ("claude-code", "codex", "gemini", "cursor", "vscode")
@@ -37,16 +38,20 @@ def hook(event: str, arguments: tuple[str, ...]) -> int:
     elif event == "pre-push":
         _publish(arguments[0] if arguments else "")
     elif event == "pushing":
-        project().follow_push(arguments[0], arguments[1].splitlines())
+        _project().follow_push(arguments[0], arguments[1].splitlines())
     else:
         _verify()
     return 0
 
 
+def _project() -> Project:
+    return project().on_behalf_of(A_HOOK)
+
+
 def _check() -> int:
     from dimag.cli.check import as_text
 
-    report = project().check()
+    report = _project().check()
     if report.broken or report.reminders:
         as_text(report._replace(unchecked=[]))
     if report.broken:
@@ -55,7 +60,7 @@ def _check() -> int:
 
 
 def _publish(remote: str) -> None:
-    done = project().publish_for_hook(remote)
+    done = _project().publish_for_hook(remote)
     if done and done.problem:
         aside(f"dim: {done.problem}. Your push goes on; `dim sync` tries again.")
     elif done and done.sent:
@@ -63,7 +68,7 @@ def _publish(remote: str) -> None:
 
 
 def _verify() -> None:
-    here = project()
+    here = _project()
     report, waiting = here.verify_for_hook()
     if news := here.news():
         say(f"dim: {news}.")

@@ -5,6 +5,7 @@ import click
 from dimag.cli.options import project
 from dimag.cli.terminal import say, warn
 from dimag.install.hooks import HookState
+from dimag.install.managers import LEFTHOOK
 from dimag.model.text import count, memories, only_if
 
 
@@ -12,6 +13,7 @@ from dimag.model.text import count, memories, only_if
 @click.option("--no-hooks", is_flag=True, help="Leave git's hooks alone.")
 @click.option("--remote", metavar="NAME", help="Share memories with this remote (default: origin).")
 @click.option("--no-sync", is_flag=True, help="Share with no remote.")
+@click.option("--via-branch", is_flag=True, help="For a remote that takes nothing but branches.")
 @click.option("--show-notes", is_flag=True, help="Make `git log` show verification results.")
 @click.option("--pre-commit", is_flag=True, help="Also refuse commits that fail `dim check`.")
 @click.option(
@@ -27,6 +29,7 @@ def init(
     remote: str | None,
     no_sync: bool,
     show_notes: bool,
+    via_branch: bool,
     semantic: str | None,
 ) -> None:
     """Set this repository up.
@@ -43,7 +46,12 @@ def init(
     if pre_commit and no_hooks:
         raise click.UsageError("--pre-commit and --no-hooks contradict each other")
     done = project().init(
-        hooks=not no_hooks, pre_commit=pre_commit, sync=not no_sync, remote=remote, notes=show_notes
+        hooks=not no_hooks,
+        pre_commit=pre_commit,
+        sync=not no_sync,
+        remote=remote,
+        notes=show_notes,
+        via_branch=via_branch,
     )
     _hooks(done.hooks)
     how = (
@@ -51,7 +59,13 @@ def init(
         if any(s.event == "pre-push" and s.installed for s in done.hooks)
         else "`dim sync`"
     )
+    for warning in done.warnings:
+        warn(f"{warning}.")
     for fetched in done.remotes:
+        if done.pushed_to != fetched.remote and how == "`git push`":
+            how = (
+                f"`git push {fetched.remote}` or `dim sync` (a plain push goes to {done.pushed_to})"
+            )
         arrival = "`git fetch`" if done.comes_with_fetch else "`dim sync`"
         say(f"Memories will be pushed to {fetched.remote} by {how}, and come with {arrival}.")
         if fetched.problem:
@@ -78,7 +92,10 @@ def _hooks(states: list[HookState]) -> None:
         say("Hooks left alone, as asked.")
     if missing:
         say(("Hooks not installed: ", "yellow"), f"{missing[0].how}.")
-        say("Run `dim init` with git 2.54 or later, or add each line to the hook that it names:")
+        place = "the hook that it names"
+        if missing[0].how == LEFTHOOK:
+            place = "its config (joining any entry for that hook), and run `lefthook install`"
+        say(f"Run `dim init` with git 2.54 or later, or add each line to {place}:")
         for state in missing:
             say(f"  {state.line}")
 

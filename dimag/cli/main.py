@@ -138,6 +138,8 @@ def run(args: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
+    if sys.platform == "win32" or not hasattr(signal, "SIGHUP"):
+        sys.exit("dim does not run on native Windows. Install it in WSL: https://aka.ms/wsl")
     # A run is short and makes few cycles, so collecting often would cost a tenth of its time.
     gc.set_threshold(200_000)
     terminal.prepare()

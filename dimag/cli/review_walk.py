@@ -26,6 +26,7 @@ from dimag.review.queue import (
     file_of,
     subject_of,
 )
+from dimag.session import Caller
 
 # For each key, its label and what it does. An action tells whether the item is settled.
 _Actions = dict[str, tuple[str, Callable[[], object]]]
@@ -167,8 +168,8 @@ def _actions(project: Project, item: Item) -> _Actions:
         return {
             "k": ("the code drifted: keep it stale", lambda: project.approve(item.id)),
             "u": ("the claim is outdated: update it", lambda: _update(project, item)),
-            "a": ("accept the change: re-anchor", lambda: _reanchor(project, item)),
-            "r": ("refute", lambda: _refute(project, item)),
+            "m": ("accept the change: move the anchor", lambda: _reanchor(project, item)),
+            "x": ("it is false: refute it", lambda: _refute(project, item)),
         }
     if isinstance(item, Retired):
         return {
@@ -271,7 +272,9 @@ def _reanchor(project: Project, item: FollowUp) -> bool:
 
 
 def _verify(project: Project, item: FollowUp) -> bool:
-    (checked,) = project.verify([item.memory.id]).memories
+    (checked,) = (
+        project.on_behalf_of(Caller(asks_for_checks=False)).verify([item.memory.id]).memories
+    )
     views.checked(checked)
     return checked.after.status is not Status.STALE
 

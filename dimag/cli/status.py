@@ -48,7 +48,9 @@ def status(as_json: bool) -> None:
     for backlog in overview.remotes:
         remote = backlog.remote
         if what := backlog.description:
-            say(f"Still unpublished to {remote}: {what}. `git push` or `dim sync` sends it.")
+            is_hooked = any(it.event == "pre-push" and it.installed for it in overview.hooks)
+            push = "`git push` or " if backlog.goes_with_push else f"`git push {remote}` or "
+            say(f"Still unpublished to {remote}: {what}. {push * is_hooked}`dim sync` sends it.")
         else:
             say(f"Up to date with {remote}, as of the last fetch or push.")
     if missing := [state for state in overview.hooks if not state.installed]:

@@ -10,8 +10,9 @@ from dimag.model.text import memories
 
 @click.command()
 @click.option("--no-push", is_flag=True, help="Only fetch and merge.")
+@click.option("--allow-unrelated", is_flag=True, help="Even if the remote has another project.")
 @json_option
-def sync(no_push: bool, as_json: bool) -> int:
+def sync(no_push: bool, allow_unrelated: bool, as_json: bool) -> int:
     """Fetch, merge and publish memories now.
 
     `git fetch` and `git push` do the same along the way. Your branches are not touched.
@@ -21,7 +22,7 @@ def sync(no_push: bool, as_json: bool) -> int:
       dim sync
     """
     here = project()
-    exchanges, news = here.sync(push=not no_push), here.news()
+    exchanges, news = here.sync(push=not no_push, allow_unrelated=allow_unrelated), here.news()
     if as_json:
         terminal.say_json(
             json.versioned(remotes=[done._asdict() for done in exchanges], news=news or None)

@@ -15,7 +15,7 @@ from dimag.model.traits import Tier
 from dimag.shell.operands import operands
 from dimag.shell.parser import parse
 from dimag.trust.exit_status import ExitStatus
-from dimag.trust.gate import Refusal
+from dimag.trust.gate import Refusal, Withheld
 
 _LIMITS = {Tier.CHEAP: ("dimag.cheapTimeout", 15), Tier.DEEP: ("dimag.deepTimeout", 120)}
 _PLACE = re.compile(r"([\w./@+-]*\w)(?::([0-9]{1,9}))?")
@@ -55,11 +55,13 @@ class Command(EvidenceType):
     ) -> Outcome:
         limit = _limit(evidence, context)
         try:
-            ended = context.gate.run(evidence, context.folder, limit, on_output)
+            ended = context.gate.run(evidence, context.snapshot, context.folder, limit, on_output)
         except (OSError, ValueError) as error:
             return Outcome(Result.UNKNOWN, f"the command could not be started: {error}")
         if isinstance(ended, Refusal):
             return Outcome.skipped(Skip.UNAPPROVED, ended.value)
+        if isinstance(ended, Withheld):
+            return Outcome.skipped(Skip.UNAPPROVED, ended.reason)
 
         if reason := self._why_inconclusive(evidence, ended, limit, context):
             return Outcome(Result.UNKNOWN, reason, ended.output, exit_status=ended.code)

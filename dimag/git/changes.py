@@ -164,8 +164,8 @@ def find_copy(repo: Repository, tip: Oid, original: Oid, patch: str, path: str) 
     return None
 
 
-def merge_base(repo: Repository, one: Oid, other: Oid) -> Oid | None:
-    found = repo.git.maybe("merge-base", one, other)
+def merge_base(repo: Repository, one: Oid, *others: Oid) -> Oid | None:
+    found = repo.git.maybe("merge-base", one, *others)
     return Oid(found) if found else None
 
 

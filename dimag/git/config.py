@@ -3,10 +3,11 @@
 import math
 from collections import defaultdict
 
-from dimag.git.program import Git
+from dimag.git.program import Git, GitError
 from dimag.model.errors import DimError
 
 LIST = ("config", "--list", "-z")
+_SET_ELSEWHERE = 5
 
 
 class Config:
@@ -61,7 +62,9 @@ class Config:
         """Remove a key, or one of its values, from the repository's own file."""
         if self.all(key):
             which = (key,) if value is None else ("--fixed-value", key, value)
-            self._git.attempt("config", "--local", "--unset-all", *which)
+            done = self._git.attempt("config", "--local", "--unset-all", *which)
+            if done.returncode not in (0, _SET_ELSEWHERE):
+                raise GitError("config", done.stderr)
             self._load()
 
     def _change(self, *args: str) -> None:

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from dimag.git.program import DURABLY, Git, GitError
 from dimag.git.repository import Repository
@@ -20,27 +21,57 @@ _MAX_TREE_DEPTH = 5
 class RejectedError(DimError):
     """The remote answered, and did not take a ref."""
 
+    @property
+    def may_be_a_race(self) -> bool:
+        return bool(
+            re.search(r"\[rejected\]|lock|failed to update|old value|exists|stale", self.message)
+        )
+
 
 class Remote:
     def __init__(self, repo: Repository, name: str, *, may_prompt: bool) -> None:
         self.name = name
         self._repo = repo
-        self._timeout = None
+        # Someone who is typing a password gets no limit, unless they have set one.
+        self._timeout = repo.config.seconds("dimag.syncTimeout", 0 if may_prompt else 30) or None
         self._git = repo.git
         if not may_prompt:
-            self._timeout = repo.config.seconds("dimag.syncTimeout", 30) or None
             silent = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never"}
             self._git = Git(repo.root, {**repo.git.environment, **silent}, detached=True)
+
+    @cached_property
+    def urls(self) -> list[str]:
+        """Its name, which stands for the URL to fetch from, and any other that pushes go to."""
+        url, push_url = (
+            self._git.maybe("remote", "get-url", *kind, "--", self.name)
+            for kind in ([], ["--push"])
+        )
+        return [self.name, *([push_url] if push_url and push_url != url else [])]
+
+    def listing(self, url: str) -> dict[str, Oid]:
+        rows = os.fsdecode(self._git.run("ls-remote", "--refs", "--", url, timeout=self._timeout))
+        return {row[1]: Oid(row[0]) for row in map(str.split, rows.split("\n")) if len(row) == 2}
+
+    def has_any_of(self, url: str, tips: Sequence[Oid]) -> bool:
+        """Whether it has any commit of their histories."""
+        options = ["--negotiate-only", *(f"--negotiation-tip={it}" for it in tips[:100])]
+        done = self._git.attempt("fetch", *options, "--", url, timeout=self._timeout)
+        if not done.returncode:
+            return bool(done.stdout.strip())
+        head = self._git.run("ls-remote", "--", url, "HEAD", timeout=self._timeout).split()[:1]
+        self.fetch_objects(url, ["HEAD"] * len(head))  # An older server cannot negotiate.
+        return any(self._git.maybe("merge-base", it.decode(), *tips[:100]) for it in head)
+
+    def fetch_objects(self, url: str, refs: Sequence[str]) -> None:
+        """No ref of this clone moves."""
+        if refs:
+            self._git.run("fetch", "--refmap=", *_FETCH, "--", url, *refs, timeout=self._timeout)
 
     def fetch(self, refspec: str, *, deepen: bool = False, from_push_url: bool = False) -> None:
         whole = ["--depth=1000000"] if deepen else []
         if self._repo.is_partial:
             whole.append("--no-filter")
-        url, push_url = (
-            self._git.maybe("remote", "get-url", *kind, "--", self.name)
-            for kind in ([], ["--push"])
-        )
-        source = push_url if from_push_url and push_url and push_url != url else self.name
+        source = self.urls[-1] if from_push_url else self.name
         try:
             command = ("fetch", "--prune", "--refmap=", *_FETCH, *whole, "--", source, refspec)
             self._git.run(*DURABLY, *command, timeout=self._timeout)

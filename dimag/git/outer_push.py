@@ -44,4 +44,8 @@ def _from_proc(pid: int) -> tuple[int, list[str]]:
 def _from_ps(pid: int) -> tuple[int, list[str]]:
     command = ["ps", "-ww", "-o", "ppid=", "-o", "args=", "-p", str(pid)]
     parent, *args = os.fsdecode(subprocess.run(command, capture_output=True).stdout).split()
-    return int(parent), args
+    # ps does not show where an argument ends, so a space in the program's path has cut that up.
+    is_path = bool(args) and args[0].startswith("/")
+    paths = (" ".join(args[:end]) for end in range(1, len(args) + 1) if is_path)
+    program = next((it for it in paths if os.path.isfile(it)), None)
+    return int(parent), [program, *args[program.count(" ") + 1 :]] if program else args

@@ -37,6 +37,18 @@ REPOSITORY_VARIABLES = frozenset(
 _READ_ONLY = ("--no-optional-locks",)
 
 
+# What people choose for their own reading must not reach what dim parses.
+_PLAINLY = tuple(
+    word
+    for setting in (
+        *("i18n.logOutputEncoding=UTF-8", "log.showSignature=false", "log.follow=false"),
+        *("log.showRoot=true", "log.mailmap=false", "log.diffMerges=separate", "color.ui=never"),
+        *("diff.relative=false", "diff.orderFile=/dev/null", "diff.suppressBlankEmpty=false"),
+        *("diff.submodule=short", "diff.interHunkContext=0", "diff.context=3"),
+    )
+    for word in ("-c", setting)
+)
+OLDEST_GIT, INSTALL_GIT = (2, 34), "Install git 2.34 or later."
 OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 DURABLY = ("-c", "core.fsync=loose-object,reference", "-c", "core.fsyncMethod=fsync")
 
@@ -83,7 +95,7 @@ class Git:
         pipe = subprocess.PIPE
         try:
             return subprocess.Popen(
-                ["git", *_READ_ONLY, *args],
+                ["git", *_READ_ONLY, *_PLAINLY, *args],
                 cwd=self.folder,
                 env=self.environment,
                 stdin=pipe,
@@ -94,7 +106,7 @@ class Git:
         except FileNotFoundError as error:
             if error.filename != "git":
                 raise
-            raise DimError("git is not installed", "Install git 2.36 or later.") from None
+            raise DimError("git is not installed", INSTALL_GIT) from None
 
     def attempt(
         self, *args: str, stdin: bytes = b"", timeout: float | None = None

@@ -2,19 +2,25 @@
 
 import os
 import re
+import stat
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dimag.git.config import LIST, Config
 from dimag.git.objects import Objects
-from dimag.git.program import OFFLINE, Git, GitError, unbound_environment
-from dimag.model.errors import DimError, UnreadableError
+from dimag.git.program import INSTALL_GIT, OFFLINE, OLDEST_GIT, Git, GitError, unbound_environment
+from dimag.model.errors import DimError
 from dimag.model.values import Oid
 
+if TYPE_CHECKING:
+    from dimag.git.safekeeping import RememberedObjects
+
+_OUR_REFS = ("refs/dimag/", "refs/dimag-local/", "refs/dimag-remotes/")
 _LIST_REFS = (
     *("for-each-ref", "--format=%(objecttype) %(objectname) %(refname)"),
-    *("refs/dimag/", "refs/dimag-local/", "refs/dimag-remotes/"),
+    *_OUR_REFS,
 )
 
 
@@ -30,7 +36,16 @@ class Repository:
             raise DimError(f"{folder} is not a folder", "Name a folder inside a git repository.")
         start = Git(folder or Path.cwd(), unbound_environment() if folder else dict(os.environ))
         start = start.with_environment(LANGUAGE="en")
+        self.has_broken_refs = False
+        self.other_refs: set[str] = set()
+        """Those of dim's that point at something other than a commit."""
+        start.start_ahead("version")
         wanted = ("--show-toplevel", "--git-dir", "--git-common-dir", "--show-prefix")
+        start.start_ahead("rev-parse", "--path-format=absolute", *wanted)
+        self.version = tuple(map(int, re.findall(r"\d+", start.text("version"))[:2]))
+        if self.version < OLDEST_GIT:
+            start.close()
+            raise DimError(f"git {'.'.join(map(str, self.version))} is too old", INSTALL_GIT)
         try:
             found = start.text("rev-parse", "--path-format=absolute", *wanted).split("\n")
         except GitError as error:
@@ -51,6 +66,8 @@ class Repository:
             self.git.start_ahead(*question)
 
     def close(self) -> None:
+        if "config" in vars(self) and self._shared_mode:
+            self._share_files(self._shared_mode)
         self.git.close()
         if "objects" in vars(self):
             self.objects.close()
@@ -74,11 +91,17 @@ class Repository:
         return Config(self.git)
 
     @cached_property
-    def objects(self) -> Objects:
-        if self._suits_pygit2():
-            from dimag.git.libgit2 import Libgit2Objects
+    def objects(self) -> "RememberedObjects":
+        from dimag.git.safekeeping import RememberedObjects
 
-            with suppress(UnreadableError):
+        return RememberedObjects(self._backend(), self.git, self.common_dir)
+
+    def _backend(self) -> Objects:
+        if self._suits_pygit2():
+            # Importing it can fail too, as when the certificates that it never uses are missing.
+            with suppress(Exception):
+                from dimag.git.libgit2 import Libgit2Objects
+
                 return Libgit2Objects(self.common_dir)
         from dimag.git.plumbing import PlumbingObjects
 
@@ -88,7 +111,27 @@ class Repository:
         if chosen := self.config.get("dimag.backend"):
             return chosen != "plumbing"
         formats = (self.config.get(f"extensions.{key}") for key in ("refStorage", "objectFormat"))
-        return set(formats) <= {None, "files", "sha1"} and not self.is_partial
+        # pygit2 ignores the modes that a shared repository asks for.
+        is_usual = set(formats) <= {None, "files", "sha1"} and not self._shared_mode
+        return is_usual and not self.is_partial
+
+    @property
+    def _shared_mode(self) -> int:
+        """The permissions that `core.sharedRepository` gives every file."""
+        value = (self.config.get("core.sharedRepository") or "").lower()
+        if re.fullmatch("0[0-7]{3}", value):
+            return int(value, 8) & 0o666
+        if value in ("all", "world", "everybody", "2"):
+            return 0o664
+        return 0o660 if value in ("group", "true", "yes", "on", "1") else 0
+
+    def _share_files(self, mode: int) -> None:
+        for folder in {self.shared_folder, self.own_folder}:
+            for path in (folder, *folder.glob("*")):
+                with suppress(OSError):  # Another user's are shared already.
+                    old = path.stat().st_mode
+                    run = (mode & 0o444) >> 2 if old & stat.S_IXUSR else 0
+                    path.chmod(old | mode | run | stat.S_ISGID * path.is_dir())
 
     @property
     def is_partial(self) -> bool:
@@ -103,8 +146,15 @@ class Repository:
     @cached_property
     def refs(self) -> dict[str, Oid]:
         """dim's own refs that point at commits."""
-        rows = self.git.text(*_LIST_REFS)
-        found = (row.split(" ") for row in rows.split("\n") if row)
+        if (rows := self.git.maybe(*_LIST_REFS)) is None:  # One points at a missing object.
+            listed = self.git.text("for-each-ref", "--format=%(objectname) %(refname)", *_OUR_REFS)
+            shape = "--batch-check=%(objecttype) %(objectname) %(rest)"
+            offline = self.git.with_environment(**OFFLINE)
+            rows = offline.text("cat-file", shape, stdin=os.fsencode(f"{listed}\n"))
+            rows = "\n".join(row for row in rows.split("\n") if row.count(" ") == 2)
+            self.has_broken_refs = True
+        found = [row.split(" ") for row in rows.split("\n") if row]
+        self.other_refs = {name for kind, _, name in found if kind != "commit"}
         return {name: Oid(oid) for kind, oid, name in found if kind == "commit"}
 
     def reload_refs(self) -> None:
@@ -135,10 +185,6 @@ class Repository:
             return re.sub(r"[<>\x00-\x1f]", "", text).strip()
 
         return f"{part('name') or os.environ.get('USER') or 'unknown'} <{part('email')}>"
-
-    @cached_property
-    def version(self) -> tuple[int, ...]:
-        return tuple(map(int, re.findall(r"\d+", self.git.text("version"))[:2]))
 
     @property
     def shallow_commits(self) -> set[str]:

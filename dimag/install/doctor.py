@@ -59,9 +59,12 @@ def _store(session: Session) -> Iterator[Diagnosis]:
     for problem in session.unmerged:
         yield Diagnosis("store", Health.PROBLEM, problem, "Mend that; any command then merges it.")
     if has_missing_objects(repo):
-        remedy = (
-            "Run `git fetch --refetch`, then delete the *.sqlite files in the git dir's dimag/."
+        fetch = (
+            "Run `git fetch --refetch`"
+            if repo.version >= (2, 36)
+            else "Copy the objects of a new clone here"
         )
+        remedy = f"{fetch}, then delete the *.sqlite files in the git dir's dimag/."
         yield Diagnosis("store", Health.PROBLEM, "git objects of dim's refs are missing", remedy)
     for lock in abandoned_locks(repo, reftable=True):
         remedy = f"If no git is running, delete {lock}."
@@ -80,6 +83,9 @@ def _remedy(ref: str, path: str, reason: str) -> str:
 
 def _hooks(session: Session) -> Iterator[Diagnosis]:
     repo = session.repo
+    if not repo.config.flag("dimag.hooks", True):
+        yield Diagnosis("hooks", Health.NOTE, "left alone, as asked", "`dim init` adds them.")
+        return
     for state in hooks.states(repo):
         if not state.installed:
             remedy = "Run `dim init`, which adds it or prints the line to add."

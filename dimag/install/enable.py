@@ -1,9 +1,11 @@
 """`dim init` and `dim uninstall`."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from dimag.install import hooks
+from dimag.install import hooks, lost_hooks
 from dimag.install.hooks import HookState
+from dimag.model.errors import DimError
 from dimag.session import Session
 from dimag.store.refs import HISTORY
 from dimag.sync import news, remotes
@@ -18,6 +20,9 @@ class Initialised(NamedTuple):
     remotes: list[Exchange]
     memories: int
     comes_with_fetch: bool
+    pushed_to: str | None = None
+    """Where a plain `git push` goes."""
+    warnings: Sequence[str] = ()
 
 
 def init(
@@ -28,6 +33,7 @@ def init(
     sync: bool,
     remote: str | None,
     notes: bool,
+    via_branch: bool = False,
 ) -> Initialised:
     repo = session.repo
     if not sync:
@@ -42,25 +48,50 @@ def init(
         and not remotes.enrolled(repo)
     ):
         remotes.enrol(repo, "origin")
+    if via_branch and not remotes.enrolled(repo):
+        raise DimError("there is no remote to share with", "Name one with --remote.")
     if notes:
         repo.config.add(*_NOTES)
     states = hooks.install(repo, gate=pre_commit) if with_hooks else []
+    if with_hooks:
+        repo.config.remove("dimag.hooks")
+        lost_hooks.acknowledge(repo, [it.event for it in states if not it.installed])
+    elif not hooks.dispatcher(repo).exists():
+        repo.config.set("dimag.hooks", "false")  # So that `dim doctor` knows that it is meant.
+    for name in remotes.enrolled(repo) if via_branch else ():
+        exchange(repo, name, session.warn, fetch=True, push=False, may_prompt=False)
+        remotes.go_via_branch(repo, name)
     fetched = [
         exchange(repo, name, session.warn, fetch=True, push=False, may_prompt=False)
         for name in remotes.enrolled(repo)
     ]
     news.drop(repo)
     automatic = all(remotes.comes_with_fetch(repo, done.remote) for done in fetched)
-    return Initialised(states, fetched, len(session.index.all()), automatic)
+    stored, warnings = len(session.index.all()), list(_warnings(session, states))
+    return Initialised(states, fetched, stored, automatic, remotes.pushed_to(repo), warnings)
+
+
+def _warnings(session: Session, states: list[HookState]) -> Iterator[str]:
+    is_in_files = any(it.installed and it.how != "added by hand" for it in states)
+    if is_in_files and (tool := hooks.endangered_by(session.repo)):
+        yield (
+            f"this project uses {tool}, which replaces git's hooks when it is installed. Run "
+            "`dim init` again after that, or use git 2.54 or later"
+        )
+    if remotes.uses_jj(session.repo):
+        yield (
+            "jj runs no git hooks, so run `dim sync` beside `jj git fetch` and `jj git push`, and "
+            "`dim verify` to check. No refspec was added, as `jj git remote rename` would refuse it"
+        )
 
 
 def uninstall(session: Session) -> int:
     """Remove hooks and settings, and tell how many memories remain."""
     repo = session.repo
-    hooks.uninstall(repo)
     remotes.withdraw(repo)
     repo.config.remove(*_NOTES)
     for name in repo.config.names():
         if name.startswith("dimag."):
             repo.config.remove(name)
+    hooks.uninstall(repo)
     return len(session.index.all())

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from dimag import disk
 from dimag.git.repository import Repository
+from dimag.install import managers
 
 EVENTS = ("post-merge", "post-checkout", "post-rewrite", "pre-push")
 GATE = "pre-commit"
@@ -43,13 +44,16 @@ def install(repo: Repository, *, gate: bool = False) -> list[HookState]:
     if gate:
         repo.config.set("dimag.preCommit", "true")
     for event in _events(repo):
-        if not _manager(repo, folder, event):
-            _unconfigure(repo, event)
+        is_free = not _manager(repo, folder, event)
+        if is_free:
             _join(_slot(folder, event), event)
-        elif repo.version >= _CONFIG_HOOKS_SINCE and not _added_by_hand(repo, folder, event):
+        if repo.version < _CONFIG_HOOKS_SINCE or _added_by_hand(repo, folder, event):
+            _unconfigure(repo, event)
+            continue
+        if not is_free:
             _leave(repo.common_dir / "hooks", event)
-            repo.config.set(f"hook.dimag-{event}.event", event)
-            repo.config.set(f"hook.dimag-{event}.command", _command(event))
+        repo.config.set(f"hook.dimag-{event}.event", event)
+        repo.config.set(f"hook.dimag-{event}.command", managers.command(event, standby=is_free))
     if folder.resolve().is_relative_to(repo.common_dir):
         _mirror(folder)
     return states(repo)
@@ -59,6 +63,7 @@ def uninstall(repo: Repository) -> None:
     folder = repo.hooks_folder
     for event in (*EVENTS, GATE):
         _unconfigure(repo, event)
+    for event in (*EVENTS, GATE):
         _leave(repo.common_dir / "hooks", event)
         if folder.is_relative_to(repo.common_dir):
             _leave(folder, event)
@@ -74,7 +79,7 @@ def states(repo: Repository) -> list[HookState]:
         slot, manager = _slot(folder, event), _manager(repo, folder, event)
         if not dispatcher(repo).exists():
             return False, "`dim init` has not added it"
-        if repo.config.get(f"hook.dimag-{event}.command") and repo.version >= _CONFIG_HOOKS_SINCE:
+        if _is_in_config(repo, folder, event):
             return True, "in git config"
         if _added_by_hand(repo, folder, event):
             return True, "added by hand"
@@ -84,7 +89,17 @@ def states(repo: Repository) -> list[HookState]:
             return True, f"in {os.path.relpath(slot)}"
         return False, manager or "`dim init` has not added it"
 
-    return [HookState(event, *state(event), f'{_command(event)} "$@"') for event in _events(repo)]
+    return [
+        HookState(
+            event, *state(event), managers.line_for(repo, event, _manager(repo, folder, event))
+        )
+        for event in _events(repo)
+    ]
+
+
+def endangered_by(repo: Repository) -> str | None:
+    """A tool of the project's that will replace hooks for which this git has no other place."""
+    return managers.declared(repo) if repo.version < _CONFIG_HOOKS_SINCE else None
 
 
 def entry_point(repo: Repository, event: str) -> Path:
@@ -101,32 +116,31 @@ def _events(repo: Repository) -> tuple[str, ...]:
     return (*EVENTS, GATE) if repo.config.flag("dimag.preCommit") else EVENTS
 
 
-def _command(event: str) -> str:
-    # A config hook whose program is missing would block a push, hence the test.
-    path = '"$(git rev-parse --git-common-dir)/dimag/hook"'
-    return f'sh -c \'h={path}; test ! -f "$h" || sh "$h" "$@"\' dimag {event}'
-
-
 def _manager(repo: Repository, folder: Path, event: str) -> str | None:
-    """Who owns this hook, if it is not for dim to edit."""
-    content = _BLOCK.sub(b"", _content(folder / event))
-    if ".husky" in folder.parts or re.search(rb"(?m)^# husky|husky\.sh", content):
-        return "husky manages the hooks"
-    if b"call_lefthook" in content or _lefthook_files(repo):
-        return "lefthook manages the hooks"
-    if not folder.resolve().is_relative_to(repo.common_dir):
-        cause = "core.hooksPath" if repo.config.get("core.hooksPath") else "the hooks folder"
-        return f"{cause} points outside the git dir, at {folder.resolve()}"
-    return None
-
-
-def _lefthook_files(repo: Repository) -> list[Path]:
-    return [*repo.root.glob("lefthook*.y*ml"), *repo.root.glob(".lefthook*.y*ml")]
+    return managers.owner(repo, folder, _BLOCK.sub(b"", _content(folder / event)))
 
 
 def _added_by_hand(repo: Repository, folder: Path, event: str) -> bool:
-    places = [folder / event, repo.root / ".husky" / event, *_lefthook_files(repo)]
-    return any(f"' dimag {event}".encode() in _content(place) for place in places)
+    places = [folder / event, repo.root / ".husky" / event]
+    if any(f"' dimag {event}".encode() in _content(place) for place in places):
+        return True
+    configs = map(_content, managers.lefthook_files(repo))
+    return b"call_lefthook" in _content(folder / event) and any(
+        managers.is_in_lefthook(content, event) for content in configs
+    )
+
+
+def _is_in_config(repo: Repository, folder: Path, event: str) -> bool:
+    """One on standby steps in only where another tool has taken the hook's place."""
+    command = repo.config.get(f"hook.dimag-{event}.command")
+    if not command or repo.version < _CONFIG_HOOKS_SINCE:
+        return False
+    if "DIMAG_STANDBY" not in command:
+        return True
+    is_taken = (
+        repo.config.get("core.hooksPath") or (folder / event).exists() or managers.declared(repo)
+    )
+    return bool(is_taken) and not _BLOCK.search(_content(_slot(folder, event)))
 
 
 def _slot(folder: Path, event: str) -> Path:

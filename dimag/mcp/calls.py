@@ -39,7 +39,9 @@ class Calls:
             try:
                 place, named = self._located(folder, [paths] if isinstance(paths, str) else paths)
                 # Clients start a server with only some of the user's variables.
-                caller = Caller(False, lambda: cancelled.is_set() or self._is_closing)
+                caller = Caller(
+                    False, lambda: cancelled.is_set() or self._is_closing, asks_for_checks=False
+                )
                 return work(self._project().on_behalf_of(caller, place), named)
             finally:
                 self._running.discard(cancelled)

@@ -80,9 +80,8 @@ def uncovered_warning(evidence: Evidence) -> str | None:
     if not uncovered:
         return None
     return (
-        f"not covered by the approval: what is run by {', '.join(sorted(uncovered))}. A branch "
-        f"can change that, and hooks run {evidence.type} on checkout; the deep tier (TEST_RESULT) "
-        "runs only when asked"
+        f"not covered by the approval: what is run by {', '.join(sorted(uncovered))}. Hooks "
+        "run that as the trunk has it and as you edit it, but not on other people's branches"
     )
 
 

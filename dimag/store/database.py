@@ -6,6 +6,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
+from dimag import disk
+
 T = TypeVar("T")
 Warn = Callable[[str], None]
 
@@ -61,7 +63,7 @@ class Database:
         if path:
             path.parent.mkdir(exist_ok=True)
         db = self._connection = sqlite3.connect(
-            path or ":memory:", timeout=60, isolation_level=None
+            path or ":memory:", timeout=min(60, disk.patience() / 2), isolation_level=None
         )
         db.execute("PRAGMA synchronous = NORMAL")
         if _version_of(db) == 0:

@@ -49,6 +49,10 @@ class RefCache(ABC):
         """Do now what the next reader would have to, which may be a hook."""
         self._query(lambda _: None)
 
+    def last_tip(self) -> Oid | None:
+        """Where the ref was when it was last read."""
+        return self.database.use(_mirrored)
+
     def set_aside(self) -> dict[str, str]:
         """Why each unusable entry of the ref is unusable, by path."""
         return self._query(lambda db: dict(db.execute("SELECT * FROM set_aside ORDER BY path")))

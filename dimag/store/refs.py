@@ -37,7 +37,7 @@ def abandoned_locks(repo: Repository, *, reftable: bool = False) -> list[Path]:
     locks, shared = [], repo.common_dir.glob("reftable/tables.list.lock") if reftable else ()
     for lock in (*repo.common_dir.glob("refs/dimag*/**/*.lock"), *shared):
         with suppress(FileNotFoundError):
-            if time.time() - lock.stat().st_mtime >= ABANDONED_AFTER:
+            if abs(time.time() - lock.stat().st_mtime) >= ABANDONED_AFTER:
                 locks.append(lock)
     return locks
 
@@ -61,8 +61,13 @@ class StoreRef:
             while True:
                 old = objects.ref(self.name)
                 new = step(old) or old
-                if new is None or new == old or self._swap(old, new):
+                if new is None or new == old:
                     break
+                objects.restore()
+                if self._swap(old, new):
+                    break
+        if new != old:
+            objects.release()
         if new:
             self.repo.refs[self.name] = new
         return new != old

@@ -3,7 +3,6 @@
 import random
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple
 
 from dimag.git.ancestry import Ancestry
@@ -19,12 +18,13 @@ from dimag.model.values import Oid
 from dimag.store import document_store
 from dimag.store.database import Warn
 from dimag.store.refs import ABANDONED_AFTER, MEMORIES, StoreRef, abandoned_locks
-from dimag.sync import remotes
+from dimag.sync import kinship, remotes
 from dimag.sync.absorb import absorb
 from dimag.sync.merge import merge
 
 _MAX_TRIES = 40
 _MAX_TRIES_IN_VAIN = 3
+_VIA_BRANCH = "; if it takes only branches, run `dim init --via-branch`"
 
 
 class Exchange(NamedTuple):
@@ -45,6 +45,8 @@ class Backlog(NamedTuple):
     """It lacks anything at all, which may be only results."""
     purge: bool
     """It still has the history of a memory that was purged."""
+    goes_with_push: bool = True
+    """A plain `git push` goes to this remote."""
 
     @property
     def description(self) -> str:
@@ -95,18 +97,27 @@ def exchange(
     remote, before = Remote(repo, name, may_prompt=may_prompt), repo.refs.get(MEMORIES)
     sent, problem = 0, None
     try:
+        kinship.require(repo, remote)
         if fetch:
             _fetch(repo, remote, warn)
             _learn_trunk(repo, remote)
+            if not remotes.is_via_branch(repo, name) and _has_branches_of_ours(repo, remote):
+                remotes.go_via_branch(repo, name)
+                _fetch(repo, remote, warn)
             fetched()
         if push and (_is_behind(repo, name) or not fetch):
             sent = _publish(repo, remote, warn)
     except RejectedError as error:
         problem = f"{name} refused {error.message}"
         if backlog(repo, name).purge:
-            problem += f"; a purge needs it to allow a forced push of {MEMORIES}"
+            problem += f"; a purge needs it to allow a forced push of {remotes.there(repo, name, MEMORIES)}"
+        elif not (error.may_be_a_race or remotes.is_via_branch(repo, name)):
+            problem += _VIA_BRANCH
     except GitError as error:
         problem = f"cannot sync with {name}: {error.reason}"
+        problem += text.only_if(
+            "403" in error.stderr and not remotes.is_via_branch(repo, name), _VIA_BRANCH
+        )
     except DimError as error:
         problem = error.message
     return Exchange(name, _changed(repo, before, repo.refs.get(MEMORIES)), sent, problem)
@@ -122,7 +133,9 @@ def backlog(repo: Repository, remote: str) -> Backlog:
         purge = theirs not in (None, ours) and bool(purges(ours) - purges(theirs))
     except UnreadableError:
         purge = False
-    return Backlog(remote, memories, _is_behind(repo, remote), purge)
+    return Backlog(
+        remote, memories, _is_behind(repo, remote), purge, remotes.pushed_to(repo) == remote
+    )
 
 
 def _fetch(repo: Repository, remote: Remote, warn: Warn, *, from_push_url: bool = False) -> None:
@@ -130,7 +143,9 @@ def _fetch(repo: Repository, remote: Remote, warn: Warn, *, from_push_url: bool 
     shallow = any(Ancestry(repo, tip).is_cut_off for tip in set(repo.refs.values()))
     for tries in range(1, _MAX_TRIES_IN_VAIN + 1):
         try:
-            remote.fetch(remotes.refspec(remote.name), deepen=shallow, from_push_url=from_push_url)
+            remote.fetch(
+                remotes.refspec(repo, remote.name), deepen=shallow, from_push_url=from_push_url
+            )
             break
         except GitError as error:
             # Another fetch in this clone is moving a tracking ref, or crashed while it did.
@@ -139,7 +154,7 @@ def _fetch(repo: Repository, remote: Remote, warn: Warn, *, from_push_url: bool 
             time.sleep(ABANDONED_AFTER / 2)
             for lock in abandoned_locks(repo):
                 lock.unlink(missing_ok=True)
-    if problems := absorb(repo, warn):
+    if problems := absorb(repo, warn, vouched_for=remote.name):
         raise DimError(problems[0])
 
 
@@ -147,8 +162,15 @@ def _learn_trunk(repo: Repository, remote: Remote) -> None:
     """Only `git clone` notes a remote's default branch, and not when it takes another one alone."""
     key = LEARNED.format(remote.name)
     if not (repo.config.get(key) or Branches(repo).default) and (name := remote.default_branch()):
-        with suppress(GitError):
-            repo.config.set(key, name)
+        remotes.note(repo, key, name)
+
+
+def _has_branches_of_ours(repo: Repository, remote: Remote) -> bool:
+    """Whether a teammate has begun to carry the memories on branches."""
+    branches, on_branch = Branches(repo), remotes.MEMORIES_THERE[1]
+    if remote.name == branches.remote and on_branch.removeprefix("refs/heads/") in branches.pushed:
+        return True
+    return not _heard(repo, remote.name)[MEMORIES] and on_branch in remote.listing(remote.name)
 
 
 def _publish(repo: Repository, remote: Remote, warn: Warn) -> int:
@@ -158,12 +180,12 @@ def _publish(repo: Repository, remote: Remote, warn: Warn) -> int:
         heard = _heard(repo, remote.name)
         try:
             return _push(repo, remote)
-        except RejectedError:
+        except RejectedError as error:
             _back_off(tries)
             _fetch(repo, remote, warn, from_push_url=True)
             # git words a lost race in many ways. What tells it from a refusal is a moved ref.
             in_vain = in_vain + 1 if _heard(repo, remote.name) == heard else 0
-            if in_vain == _MAX_TRIES_IN_VAIN:
+            if in_vain == (_MAX_TRIES_IN_VAIN if error.may_be_a_race else 1):
                 raise
     raise RejectedError(f"{_MAX_TRIES} pushes in a row, as others kept getting there first")
 
@@ -177,7 +199,12 @@ def _push(repo: Repository, remote: Remote) -> int:
         replacing[MEMORIES] = theirs
     refs = {ref: repo.refs[ref] for ref in remotes.SHARED if ref in repo.refs}
     if refs:
-        remote.push(refs, replacing)
+        remote.push(
+            *(
+                {remotes.there(repo, remote.name, ref): tip for ref, tip in it.items()}
+                for it in (refs, replacing)
+            )
+        )
     for ref, tip in refs.items():  # git does this itself only where it has our refspec.
         StoreRef(repo, remotes.tracking(remote.name, ref)).point_at(tip)
     if replacing:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from dimag.git.program import GitError
 from dimag.git.repository import Repository
+from dimag.git.trunk import Branches
 from dimag.model.errors import DimError
 from dimag.model.values import Oid
 from dimag.store.refs import HISTORY, MEMORIES
@@ -11,12 +12,50 @@ from dimag.store.refs import HISTORY, MEMORIES
 SHARED = (MEMORIES, HISTORY)
 TRACKING = "refs/dimag-remotes/"
 
-_SOURCE = f"+refs/dimag/*:{TRACKING}"
+_USUALLY, _ON_BRANCHES = "refs/dimag/", "refs/heads/dimag/"
+MEMORIES_THERE = (f"{_USUALLY}memories", f"{_ON_BRANCHES}memories")
+_SOURCES = tuple(f"+{prefix}*:{TRACKING}" for prefix in (_USUALLY, _ON_BRANCHES))
+_SETTINGS = ("dimag", "dimagTrunk", "dimagRelated", "dimagBranches")
 
 
-def refspec(remote: str) -> str:
+def is_via_branch(repo: Repository, remote: str) -> bool:
+    return repo.config.flag(f"remote.{remote}.dimagBranches")
+
+
+def go_via_branch(repo: Repository, remote: str) -> None:
+    repo.config.set(f"remote.{remote}.dimagBranches", "true")
+    _set_refspec(repo, remote, refspec(repo, remote))
+
+
+def is_ours(ref_there: str) -> bool:
+    return ref_there.startswith((_USUALLY, _ON_BRANCHES))
+
+
+def there(repo: Repository, remote: str, ref: str) -> str:
+    """The name that one of dim's refs has on a remote."""
+    return (_ON_BRANCHES if is_via_branch(repo, remote) else _USUALLY) + ref.rpartition("/")[2]
+
+
+def refspec(repo: Repository, remote: str) -> str:
     # A glob, since an exact refspec is fatal while the remote lacks the ref.
-    return f"{_SOURCE}{remote}/*"
+    return f"+{there(repo, remote, '*')}:{TRACKING}{remote}/*"
+
+
+def note(repo: Repository, key: str, value: str) -> None:
+    with suppress(GitError):  # Another process has the config locked; it can be found out again.
+        repo.config.set(key, value)
+
+
+def pushed_to(repo: Repository) -> str | None:
+    """Where a plain `git push` goes."""
+    config, branch = repo.config, Branches(repo).current
+    keys = (f"branch.{branch}.pushRemote", "remote.pushDefault", f"branch.{branch}.remote")
+    names = known(repo)
+    return next(filter(None, map(config.get, keys)), names[0] if len(names) == 1 else "origin")
+
+
+def uses_jj(repo: Repository) -> bool:
+    return (repo.root / ".jj").is_dir()
 
 
 def tracking(remote: str, ref: str) -> str:
@@ -51,35 +90,37 @@ def enrol(repo: Repository, remote: str) -> None:
         raise DimError(f"there is no remote named '{remote}'", "`git remote -v` lists them.")
     withdraw(repo, but=remote)
     repo.config.set(f"remote.{remote}.dimag", "true")
-    _set_refspec(repo, remote, refspec(remote))
+    _set_refspec(repo, remote, refspec(repo, remote))
 
 
 def withdraw(repo: Repository, but: str | None = None) -> None:
     for remote in known(repo):
         if remote != but:
-            repo.config.remove(f"remote.{remote}.dimag")
-            repo.config.remove(f"remote.{remote}.dimagTrunk")
+            for setting in _SETTINGS:
+                repo.config.remove(f"remote.{remote}.{setting}")
             _set_refspec(repo, remote, None)
 
 
 def comes_with_fetch(repo: Repository, remote: str) -> bool:
-    return refspec(remote) in repo.config.all(f"remote.{remote}.fetch")
+    return refspec(repo, remote) in repo.config.all(f"remote.{remote}.fetch")
 
 
 def repair(repo: Repository) -> None:
     """`git remote set-branches` drops the refspec, and `git remote rename` leaves it outdated."""
     for remote in enrolled(repo):
         with suppress(GitError):  # Another process has the config locked; next time will do.
-            _set_refspec(repo, remote, refspec(remote))
+            _set_refspec(repo, remote, refspec(repo, remote))
 
 
 def _set_refspec(repo: Repository, remote: str, wanted: str | None) -> None:
     key = f"remote.{remote}.fetch"
     # Alone, ours would take the place of git's default, and `git pull` would fetch no code.
-    if all(value.startswith(_SOURCE) for value in repo.config.all(key)):
+    if all(value.startswith(_SOURCES) for value in repo.config.all(key)):
+        wanted = None
+    if uses_jj(repo):  # It will not rename a remote that has a refspec of another shape.
         wanted = None
     for value in repo.config.all(key):
-        if value.startswith(_SOURCE) and value != wanted:
+        if value.startswith(_SOURCES) and value != wanted:
             repo.config.remove(key, value)
     if wanted:
         repo.config.add(key, wanted)

@@ -1,11 +1,14 @@
 """The one way to run a command. It asks the ledger itself, at the moment of running."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from pathlib import Path
+from typing import NamedTuple
 
 from dimag.git.program import unbound_environment
+from dimag.git.snapshot import Snapshot
 from dimag.model.evidence import Evidence
 from dimag.trust.approval import Approval
 from dimag.trust.exit_status import ExitStatus
@@ -18,6 +21,12 @@ class Refusal(Enum):
     DENIED = "denied on this machine — `dim trust revoke` takes that back"
 
 
+class Withheld(NamedTuple):
+    """An approved command that could run foreign code, and that nobody has just asked for."""
+
+    reason: str
+
+
 class Gate:
     def __init__(
         self,
@@ -25,8 +34,13 @@ class Gate:
         warn: Callable[[str], None],
         also: Iterable[Approval] = (),
         is_cancelled: Callable[[], bool] = bool,
+        foreign: Callable[[Snapshot], str] = lambda _: "where it is from is not known",
     ) -> None:
-        """`also` holds the approvals of a trust file that the user named for this run."""
+        """`also` holds the approvals of a trust file that the user named for this run.
+
+        `foreign` says what keeps a command from being run on some code, if anything does.
+        """
+        self._foreign = foreign
         self._approved: dict[tuple[str, str], list[Mapping[str, str]]] = defaultdict(list)
         self._denied: set[tuple[str, str]] = set()
         self._stopped = False
@@ -64,12 +78,18 @@ class Gate:
     def run(
         self,
         evidence: Evidence,
+        code: Snapshot,
         root: Path,
         limit: float,
         on_output: Callable[[bytes], None] | None = None,
-    ) -> ExitStatus | Refusal:
+    ) -> ExitStatus | Refusal | Withheld:
+        """`root` is where the code is on disk."""
         if refusal := self.refusal(evidence, root):
             return refusal
+        if not _only_reads(evidence, root) and (what := self._foreign(code)):
+            return Withheld(
+                f"it could run foreign code: {what}. Read that, then type `dim verify` to run it"
+            )
         from dimag.trust.process import run
 
         variables = {**self._environment, **evidence.traits.environment}
@@ -81,3 +101,15 @@ class Gate:
     def stop(self) -> None:
         """End the commands that are running, from any thread, and start no more."""
         self._stopped = True
+
+
+def _only_reads(evidence: Evidence, root: Path) -> bool:
+    from shutil import which
+
+    from dimag.shell.inert import programs_if_inert
+
+    programs = programs_if_inert(evidence.command)
+    # Where PATH leads into the checkout, even `grep` may be the checkout's own.
+    folders = [Path(root, it) for it in os.get_exec_path()]
+    inside = os.pathsep.join(str(it) for it in folders if it.resolve().is_relative_to(root))
+    return programs is not None and not any(which(it, path=inside) for it in programs)

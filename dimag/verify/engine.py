@@ -82,6 +82,9 @@ def verify_for_hook(session: Session) -> tuple[Report, int]:
     from dimag.verify.approvals import newly_waiting
 
     budget = session.repo.config.seconds("dimag.hookBudget", 5)
+    if (session.repo.git_dir / "SQUASH_MSG").exists():
+        # Only now is it sure that the squashed commits are at hand, to note what is foreign.
+        session.foreign_code.found_in(session.work_tree)
     report = verify(session, session.index.all(), budget=budget)
     unrun = [item.memory for item in report.memories if any(o.skip for _, o in item.outcomes)]
     return report, newly_waiting(session, unrun)
