@@ -24,6 +24,12 @@ _SHELLS = re.compile(r"(?i)bash|shell|exec_command")
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path", "target_file", "path")
 _PATCHED = re.compile(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$")
 _WORDS_TRIED, _FILES_OF_A_COMMAND = 50, 5
+_FROM_A_HOOK = re.compile(r"(?s)<hook_context>.*?</hook_context>\s*")
+_REFUSAL = "Before you stop: dimag finds"
+# Gemini CLI records this answer after each summary, and counts tokens only for the model's own.
+_AFTER_A_SUMMARY = b'"content":[{"text":"Got it. Thanks for the additional context!"}]'
+_ANSWER = re.compile(rb'(?m)^\{"id":"([^"]+)".*"tokens":\{"input":')
+_TRANSCRIPT_BYTES = 4_000_000
 
 
 def _nested(event: str, text: str) -> Json:
@@ -86,6 +92,14 @@ def understand(client: str, request: dict[str, Json]) -> Call | None:
     moment = _EVENTS.get(event.lower())
     if moment is None or event.lower() in dialect.ignores:
         return None
+    # Gemini CLI sends this before every request, and only then sees whether to compress.
+    if event == "PreCompress" and text("trigger") == "auto":
+        if not _has_just_compressed(text("transcript_path")):
+            return None
+    # It also puts the start brief before a first prompt, and gives a refusal back as a prompt.
+    prompt = _FROM_A_HOOK.sub("", text("prompt")) if moment is Moment.PROMPT else ""
+    if prompt.startswith(_REFUSAL):
+        return None
     roots = request.get("workspace_roots") or [os.environ.get("CLAUDE_PROJECT_DIR", "")]
     folder, files = Path(text("cwd") or roots[0]).absolute(), []
     if moment in (Moment.READ, Moment.EDIT):
@@ -108,7 +122,7 @@ def understand(client: str, request: dict[str, Json]) -> Call | None:
         text("conversation_id", "session_id", "sessionId"),
         text("agent_id") or "subagent" * is_subagent,
         files,
-        text("prompt") if moment is Moment.PROMPT else "",
+        prompt,
         goes_on,
         dialect.loads,
         moment not in dialect.may_drop,
@@ -121,6 +135,17 @@ def _speaker(client: str, request: dict[str, Json]) -> Dialect:
     if client == "claude-code" and ("conversation_id" in request or "cursor_version" in request):
         return DIALECTS["cursor"]
     return DIALECTS["vscode" if client == "claude-code" and "timestamp" in request else client]
+
+
+def _has_just_compressed(transcript: str) -> bool:
+    """Whether Gemini CLI did so for its last request. No event tells of that."""
+    try:
+        with open(transcript, "rb") as file:
+            file.seek(max(0, os.path.getsize(transcript) - _TRANSCRIPT_BYTES))
+            _, found, since = file.read().rpartition(_AFTER_A_SUMMARY)
+    except OSError:
+        return False
+    return bool(found) and len(set(_ANSWER.findall(since))) == 1
 
 
 def _files(tool: str, given: Json, folder: Path) -> tuple[list[str], bool]:

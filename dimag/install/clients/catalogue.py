@@ -113,6 +113,7 @@ CLIENTS = {
         HookFile(
             ".gemini/settings.json",
             {
+                # PreCompress comes before every request. A matcher would also lose the real ones.
                 **dict.fromkeys(("SessionStart", "BeforeAgent", "PreCompress", "AfterAgent"), ""),
                 "AfterTool": "read_file|write_file|replace",
             },
