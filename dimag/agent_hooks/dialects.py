@@ -40,7 +40,7 @@ def _blocked(event: str, text: str) -> Json:
     return {"decision": "block", "reason": text}
 
 
-class Dialect(NamedTuple):
+class HookDialect(NamedTuple):
     loads: tuple[str, ...]
     context: Callable[[str, str], Json] = _nested
     refusal: Callable[[str, str], Json] = _blocked
@@ -50,17 +50,19 @@ class Dialect(NamedTuple):
 
 
 DIALECTS = {
-    "claude-code": Dialect(("CLAUDE.md|.claude/CLAUDE.md|AGENTS.md", ".claude/rules")),
-    "codex": Dialect(("AGENTS.override.md|AGENTS.md",)),
-    "gemini": Dialect(("GEMINI.md",), refusal=lambda _, text: {"decision": "deny", "reason": text}),
-    "cursor": Dialect(
+    "claude-code": HookDialect(("CLAUDE.md|.claude/CLAUDE.md|AGENTS.md", ".claude/rules")),
+    "codex": HookDialect(("AGENTS.override.md|AGENTS.md",)),
+    "gemini": HookDialect(
+        ("GEMINI.md",), refusal=lambda _, text: {"decision": "deny", "reason": text}
+    ),
+    "cursor": HookDialect(
         ("AGENTS.md", ".cursorrules", ".cursor/rules"),
         lambda _, text: {"additional_context": text},
         lambda _, text: {"followup_message": text},
         ignores=("pretooluse", "subagentstart"),
     ),
     # One of its two engines reads the flat form, and the other the nested one.
-    "vscode": Dialect(
+    "vscode": HookDialect(
         ("AGENTS.md", ".github/copilot-instructions.md", ".github/instructions"),
         lambda event, text: _nested(event, text) | {"additionalContext": text},
         lambda event, text: (
@@ -72,9 +74,9 @@ DIALECTS = {
 }
 
 
-class Call(NamedTuple):
+class HookCall(NamedTuple):
     occasion: Occasion
-    dialect: Dialect
+    dialect: HookDialect
     event: str
 
     def answer(self, text: str) -> Json:
@@ -82,7 +84,7 @@ class Call(NamedTuple):
         return (self.dialect.refusal if is_stop else self.dialect.context)(self.event, text)
 
 
-def understand(client: str, request: dict[str, Json]) -> Call | None:
+def understand(client: str, request: dict[str, Json]) -> HookCall | None:
     """None if it is about nothing that dim speaks to."""
 
     def text(*keys: str) -> str:
@@ -127,10 +129,10 @@ def understand(client: str, request: dict[str, Json]) -> Call | None:
         dialect.loads,
         moment not in dialect.may_drop,
     )
-    return Call(occasion, dialect, event)
+    return HookCall(occasion, dialect, event)
 
 
-def _speaker(client: str, request: dict[str, Json]) -> Dialect:
+def _speaker(client: str, request: dict[str, Json]) -> HookDialect:
     """Cursor and VS Code also run the hooks in Claude Code's file, and want their own answers."""
     if client == "claude-code" and ("conversation_id" in request or "cursor_version" in request):
         return DIALECTS["cursor"]

@@ -59,7 +59,8 @@ def line_for(repo: Repository, event: str, manager: str | None) -> str:
     if event != "pre-push":
         return line
     # The lines after it get their stdin back: without it, git-lfs would upload nothing.
-    return f'dimag_in=$(mktemp); cat >"$dimag_in"; {line} <"$dimag_in"; exec <"$dimag_in"; rm "$dimag_in"'
+    keep, replay = 'dimag_in=$(mktemp); cat >"$dimag_in"', 'exec <"$dimag_in"; rm "$dimag_in"'
+    return f'{keep}; {line} <"$dimag_in"; {replay}'
 
 
 def is_in_lefthook(content: bytes, event: str) -> bool:

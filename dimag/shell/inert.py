@@ -6,8 +6,8 @@ from dimag.shell.parser import EXPANSION, Call, parse
 from dimag.shell.scripts import called
 
 _PLAIN = frozenset(
-    "[ basename cat cd cmp comm cut diff dirname echo egrep exit false fgrep grep head ls nl printf "
-    "pwd readlink realpath sha256sum shasum stat tail test tr true uniq wc".split()
+    "[ basename cat cd cmp comm cut diff dirname echo egrep exit false fgrep grep head ls nl "
+    "printf pwd readlink realpath sha256sum shasum stat tail test tr true uniq wc".split()
 )
 # These can start a program, given one of the options that follow.
 _GUARDED = {

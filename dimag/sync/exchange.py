@@ -110,7 +110,8 @@ def exchange(
     except RejectedError as error:
         problem = f"{name} refused {error.message}"
         if backlog(repo, name).purge:
-            problem += f"; a purge needs it to allow a forced push of {remotes.there(repo, name, MEMORIES)}"
+            there = remotes.there(repo, name, MEMORIES)
+            problem += f"; a purge needs it to allow a forced push of {there}"
         elif not (error.may_be_a_race or remotes.is_via_branch(repo, name)):
             problem += _VIA_BRANCH
     except GitError as error:

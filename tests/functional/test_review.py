@@ -50,8 +50,8 @@ def test_it_leaves_when_the_memory_changes(repo, stale, args):
     [
         ([("quit", "k")], {"Money is settled": "STALE"}, 0),
         ([("quit", "q")], {"Money is settled": "STALE"}, 1),
-        ([("quit", "a")], {"Money is settled": "VERIFIED"}, 0),
-        ([("quit", "r"), ("false:", "It moved\n")], {"Money is settled": "REFUTED"}, 0),
+        ([("quit", "m")], {"Money is settled": "VERIFIED"}, 0),
+        ([("quit", "x"), ("false:", "It moved\n")], {"Money is settled": "REFUTED"}, 0),
         (
             [("quit", "u"), ("New claim", "New\n"), ("replace", "STATIC_CHECK:true\n")],
             {"New": "VERIFIED"},

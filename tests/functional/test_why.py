@@ -113,7 +113,7 @@ def test_the_review_walk_shows_the_change_before_asking(repo):
     repo.remember("Cents", "COMMIT_REF:HEAD:src/money.py")
     repo.commit(FLOAT)
     repo.standing()
-    assert "+    return float" in repo.at_terminal(["review"], ("quit", "a")).partition("quit")[0]
+    assert "+    return float" in repo.at_terminal(["review"], ("quit", "m")).partition("quit")[0]
     assert repo.statuses() == {"Cents": "VERIFIED"}
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 
 from dimag.agent_hooks import wording
-from dimag.agent_hooks.dialects import Call, understand
+from dimag.agent_hooks.dialects import HookCall, understand
 from dimag.agent_hooks.moments import Moment
 
 CODEX = {
@@ -74,7 +74,7 @@ def answered(name: str, text: str = "") -> list[dict[str, Any]]:
     return [record, {"$set": {"lastUpdated": "2026-12-26T11:18:11.375Z"}}, record]
 
 
-def call(client: str, event: str, folder: Path, **more: Any) -> Call | None:
+def call(client: str, event: str, folder: Path, **more: Any) -> HookCall | None:
     usual = CODEX if client == "codex" else GEMINI
     return understand(client, usual | {"cwd": str(folder), "hook_event_name": event} | more)
 
