@@ -1,10 +1,14 @@
 """`dim generate-context`."""
 
+from contextlib import closing
+
 import click
 
 from dimag.api import json
 from dimag.cli.options import json_option, project
 from dimag.cli.terminal import say, say_json
+from dimag.git.repository import Repository
+from dimag.recall.context_file import default_file
 
 
 @click.command("generate-context")
@@ -20,7 +24,9 @@ def generate_context(file: str | None, check: bool, as_json: bool) -> int:
     Example:
       dim generate-context CLAUDE.md
     """
-    name, outdated = file or "AGENTS.md", project().generate_context(file, write=not check)
+    outdated = project().generate_context(file, write=not check)
+    with closing(Repository(None, offline=True)) as repo:
+        name = file or default_file(repo.root).name
     if as_json:
         say_json(json.versioned(file=name, outdated=outdated, written=outdated and not check))
     elif not outdated:

@@ -9,7 +9,8 @@ from dimag import __version__
 from dimag.api import json
 from dimag.cli import terminal
 from dimag.cli.github import annotate
-from dimag.cli.options import json_option, project
+from dimag.cli.left_out import LeftOutFiles
+from dimag.cli.options import json_option
 from dimag.cli.progress import progress_bar
 from dimag.cli.terminal import say
 from dimag.instructions.lint import LintFinding, LintReport
@@ -52,8 +53,13 @@ def lint(
       dim lint
       dim lint README.md --fix
     """
+    heard = LeftOutFiles()
     with progress_bar() as show:
-        report = project().lint(files, base=base, fix=fix and not diff, diff=diff, progress=show)
+        report = heard.project.lint(
+            files, base=base, fix=fix and not diff, diff=diff, progress=show
+        )
+    if not (report.files or files):
+        heard.refuse_if_any()
     if as_json or style == "json":
         terminal.say_json(json.of_lint(report))
     elif style == "sarif":

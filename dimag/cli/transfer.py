@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,11 +10,13 @@ import click
 from dimag import disk
 from dimag.api import json
 from dimag.cli import terminal
+from dimag.cli.left_out import LeftOutFiles
 from dimag.cli.options import force_option, json_option, project
 from dimag.cli.progress import progress_bar
 from dimag.cli.terminal import say
 from dimag.importers.record_files import FORMATS, format_of
 from dimag.markdown.files import is_markdown
+from dimag.model.errors import DimError
 from dimag.model.text import count, memories, only_if
 from dimag.model.values import short
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from dimag.model.memory import Memory
 
 _MAX_DROPPED = 10
+_MAX_RECORD_BYTES = 64 << 20
 
 
 @click.command("import")
@@ -59,9 +61,8 @@ def import_file(files: tuple[str, ...], trust_commands: bool, force: bool, as_js
     records = [file for file in dict.fromkeys(files) if not is_markdown(file)]
     report: json.Object = {"added": [], "known": 0}
     for file in records:
-        content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
         imported = project().import_records(
-            content, file, trust_commands=trust_commands, force=force
+            _content(file), file, trust_commands=trust_commands, force=force
         )
         report["added"] += map(json.of_memory, imported.added)
         report["known"] += imported.known
@@ -71,8 +72,11 @@ def import_file(files: tuple[str, ...], trust_commands: bool, force: bool, as_js
             say(f"Imported {memories(len(imported.added))}{origin}{known}.")
         _advise(imported, trusted=trust_commands)
     if markdown or not files:
+        heard = LeftOutFiles()
         with progress_bar() as show:
-            done = project().import_markdown(markdown, progress=show)
+            done = heard.project.import_markdown(markdown, progress=show)
+        if not (done.files or files):
+            heard.refuse_if_any()
         report |= {
             "known": report["known"] + done.known,
             "files": done.files,
@@ -88,6 +92,15 @@ def import_file(files: tuple[str, ...], trust_commands: bool, force: bool, as_js
             _report(done, was_named=bool(files))
     if as_json:
         terminal.say_json(json.versioned(**report))
+
+
+def _content(file: str) -> bytes:
+    with click.open_file(file, "rb") as stream:
+        content: bytes = stream.read(_MAX_RECORD_BYTES + 1)
+    if len(content) > _MAX_RECORD_BYTES:
+        name = "standard input" if file == "-" else file
+        raise DimError(f"{name} is larger than {_MAX_RECORD_BYTES >> 20} MiB", "Split it up.")
+    return content
 
 
 def _advise(imported: Imported, *, trusted: bool) -> None:

@@ -37,7 +37,9 @@ def tracked(typed: str, context: CheckContext) -> str:
 
 
 def existing(typed: str, context: CheckContext) -> str:
-    """Like `tracked`, but a file that is only on disk will do."""
+    """Like `tracked`, but a file that is only on disk will do, and so will a `!glob`."""
+    if typed.startswith("!") and typed[1:]:
+        return f"!{from_root(typed[1:], context)}"
     path = from_root(typed, context)
     return path if os.path.lexists(context.repo.root / path) else tracked(typed, context)
 

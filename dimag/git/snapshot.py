@@ -11,7 +11,16 @@ from typing import Self
 from dimag.git.repository import Repository
 from dimag.git.trees import SUBMODULE, Entry
 from dimag.model.errors import UnreadableError
-from dimag.model.paths import ROOT, excluded, fixed_part, included, is_glob, is_inside, matcher
+from dimag.model.paths import (
+    ROOT,
+    excluded,
+    fixed_part,
+    included,
+    is_glob,
+    is_inside,
+    matcher,
+    with_brackets_as_names,
+)
 from dimag.model.values import Oid
 
 LIST_INDEX = ("ls-files", "--stage", "-v", "-z")
@@ -64,12 +73,19 @@ class Snapshot(ABC):
         for glob in included(globs):
             files = self.under(fixed_part(glob))
             if is_glob(glob):
-                fits = matcher(glob)
+                fits = matcher(self.as_meant(glob))
                 files = {path: entry for path, entry in files.items() if fits(path)}
             found |= files
-        for is_left_out in map(matcher, excluded(globs)):
+        for is_left_out in (matcher(self.as_meant(it)) for it in excluded(globs)):
             found = {path: entry for path, entry in found.items() if not is_left_out(path)}
         return found
+
+    def as_meant(self, glob: str) -> str:
+        """Where a folder is called `[id]`, that is what `app/[id]/**` means, and not `app/i`."""
+        if (named := with_brackets_as_names(glob)) == glob:
+            return glob
+        folder = named[: named.rindex("]") + 1] + "*"
+        return named if any(map(matcher(folder), self.under(fixed_part(glob)))) else glob
 
     def read(self, path: str, entry: Entry) -> bytes:
         if self.repo.objects.size(entry.oid) > MAX_FILE_BYTES:

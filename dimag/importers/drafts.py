@@ -1,6 +1,5 @@
 """The memory that each rule of a Markdown file would make."""
 
-import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,19 +7,23 @@ from typing import NamedTuple
 from dimag.edit.draft import Draft
 from dimag.evidence.context import CheckContext
 from dimag.instructions.results import Analysis, Judged, Verdict
-from dimag.markdown import claims, kinds, preamble
+from dimag.markdown import claims, kinds
 from dimag.markdown.cutting import rules_in
 from dimag.markdown.files import Source
 from dimag.markdown.rule import Rule
 from dimag.model.document import Document, Stamp
+from dimag.model.errors import FormatError
 from dimag.model.evidence import Evidence
 from dimag.model.imported import identity, rule_id, source_of
 from dimag.model.memory import Kind
-from dimag.model.paths import ROOT, is_glob, is_inside
+from dimag.model.paths import ROOT
 from dimag.model.values import MemoryId
+from dimag.store import document_store
 
 # An instruction that names a file, such as "note it in CHANGES.md", applies far beyond that file.
 _INSTRUCTIONS = (Kind.GUARDRAIL, Kind.CONVENTION, Kind.SKILL)
+_SURELY_FITS = 2000
+"""Characters of a rule. Encoding every rule twice would slow an import down."""
 
 
 class ImportedRule(NamedTuple):
@@ -43,7 +46,7 @@ class ImportedRule(NamedTuple):
     @property
     def scope(self) -> list[str]:
         """What its file speaks for. Empty for the whole repository."""
-        return _scope(preamble.split(self.source.text).globs, self.source.home)
+        return list(self.source.scope)
 
     def with_id_from_its_context(self) -> "ImportedRule":
         key = claims.in_context(self.rule, is_decision=self.source.is_decision)
@@ -58,7 +61,16 @@ class ImportedRule(NamedTuple):
             "outside": not self.source.is_in_repository,
         }
         rule = {name: value for name, value in facts.items() if value}
-        return draft.document(stamp, source_of(self.file, self.rule.line), self.id, rule=rule)
+        document = draft.document(stamp, source_of(self.file, self.rule.line), self.id, rule=rule)
+        try:
+            if len(self.rule.text) > _SURELY_FITS or len(draft.evidence) > _SURELY_FITS // 100:
+                document_store.encode(document)
+        except FormatError as error:
+            raise FormatError(
+                f"{self.file}, line {self.rule.line}: as a memory, {error.message}",
+                "Nothing was imported. Break that rule into shorter ones.",
+            ) from None
+        return document
 
 
 def ready(pieces: Sequence[Evidence], context: CheckContext) -> list[Evidence]:
@@ -68,7 +80,7 @@ def ready(pieces: Sequence[Evidence], context: CheckContext) -> list[Evidence]:
 
 
 def rules_of(source: Source, analysis: Analysis) -> Iterator[ImportedRule]:
-    scope, taken = _scope(preamble.split(source.text).globs, source.home), set[str]()
+    scope, taken = list(source.scope), set[str]()
     for at, rule in enumerate(rules_in(source)):
         details = [it for it in analysis.details.get(at, ()) if it.evidence]
         text = identity(rule.text)
@@ -107,15 +119,3 @@ def _draft(rule: Rule, details: list[Judged], source: Source, scope: list[str]) 
         [it.name for it in about if it.name and (scope or paths)],
         list(reversed(pieces.values())),
     )
-
-
-def _scope(globs: Sequence[str], home: str) -> list[str]:
-    if not globs or {"*", "**", "**/*"} & set(globs):
-        return [] if home == ROOT else [home]
-    # For the tools that read these, `*.ts` means at any depth.
-    deep = (f"**/{glob}" if is_glob(glob) and "/" not in glob else glob for glob in globs)
-    placed = (
-        glob if glob.startswith(f"{home}/") else posixpath.join(home, glob.lstrip("/"))
-        for glob in deep
-    )
-    return [glob for glob in map(posixpath.normpath, placed) if is_inside(glob)]

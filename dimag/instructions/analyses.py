@@ -31,7 +31,7 @@ def analyses(
     progress: FileProgress | None = None,
 ) -> list[Analysis]:
     code = _state_of(work_tree)
-    bases = {ascii(it.path): digest(code, it.text, it.is_in_repository) for it in sources}
+    bases = {ascii(it.path): digest(code, it.text, it.is_in_repository, it.home) for it in sources}
 
     def read(db: Connection) -> dict[str, Analysis]:
         rows = db.execute("SELECT * FROM analyses")
@@ -45,7 +45,7 @@ def analyses(
             db.executemany("INSERT OR REPLACE INTO analyses VALUES (?, ?, ?)", rows)
 
     # A checkout that cannot be written to is only slower, so that is not worth a warning.
-    cache = Database(work_tree.repo.own_folder / "lint.sqlite", _SCHEMA, 3, lambda _: None)
+    cache = Database(work_tree.repo.own_folder / "lint.sqlite", _SCHEMA, 4, lambda _: None)
     with closing(cache):
         known, fresh = cache.use(read), dict[str, Analysis]()
         if due := [it for it in sources if ascii(it.path) not in known]:

@@ -11,9 +11,12 @@ from typing import NamedTuple
 from dimag.instructions import wording
 from dimag.markdown import prose
 from dimag.markdown.rule import Form, Lines, Part, Rule
+from dimag.model.words import UNSPACED
 from dimag.shell import parser
 
 _WORD = re.compile(r"[\w./@*~\\:#<>{}\[\]$%=+?!-]+", re.ASCII)
+_WIDE_FILE = re.compile(r"(?<![A-Za-z0-9_/.-])[\w-][\w/-]{0,200}\.[A-Za-z][A-Za-z0-9]*")
+_MAX_WIDE_NAME = 12
 _PATH_LIKE = re.compile(r"\w/|\w\.[A-Za-z]|^\.\w")
 _NAME = re.compile(r"(?<![\w.:/$-])[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*(?![\w/-])")
 _UNMARKED = re.compile(
@@ -108,7 +111,14 @@ class Sentence:
 
     def counts(self, at: int) -> bool:
         """Whether what stands at an offset is said of the code as it is."""
-        return not wording.is_aside(self.bare, at)
+        return not (any(at in it for it in self._gone) or wording.is_aside(self.bare, at))
+
+    @cached_property
+    def _gone(self) -> list[range]:
+        """The cells under a title such as "Removed file"."""
+        cells = (it for it in self.cells if wording.lists_what_is_gone(it.title))
+        starts = ((self.text.find(it.text), len(it.text)) for it in cells)
+        return [range(start, start + size) for start, size in starts if start >= 0]
 
     def affirms(self, at: int) -> bool:
         """Whether it also is said to be in use, and not to be kept away from."""
@@ -176,7 +186,7 @@ class Sentence:
         inner = (_names(it.text, it.at) for it in self.spans if re.search(r"[ (\[]", it.text))
         return [
             *self.spans,
-            *(it for it in _words(self.bare) if self.counts(it.at)),
+            *(it for it in (*_words(self.bare), *_wide_words(self.bare)) if self.counts(it.at)),
             *(
                 Mention(it[0], Marking.NAME, "", True, it.start())
                 for it in _UNMARKED.finditer(self.bare)
@@ -193,6 +203,8 @@ def sentences_of(rule: Rule) -> Iterator[Sentence]:
     said = [prose.without_spans(it) for it in (*titles, rule.text)]
     are_real = any(map(wording.points_at_examples, said))
     if any(wording.sets_aside(title, but_examples=are_real) for title in said[:-1]):
+        return
+    if any(map(wording.lists_what_is_gone, rule.headings[:1])):
         return
     is_banned = any(map(wording.bans, titles[-1:]))
     on = None
@@ -214,10 +226,21 @@ def sentences_of(rule: Rule) -> Iterator[Sentence]:
 def _words(text: str) -> list[Mention]:
     trimmed = ((word[0].rstrip(".:!?"), word.start()) for word in _WORD.finditer(text))
     return [
-        Mention(it, Marking.WORD, at=at, is_quoted=False)
+        # After a letter of another script, `/a.md` may be only the end of a path.
+        Mention(it, Marking.WORD, "", it[0] == "/" and text[at - 1 : at].isalpha(), at, False)
         for it, at in trimmed
         if _PATH_LIKE.search(it)
     ]
+
+
+def _wide_words(text: str) -> Iterator[Mention]:
+    """File names with letters beyond ASCII. Without spaces, one may start at any character."""
+    for word in () if text.isascii() else _WIDE_FILE.finditer(text):
+        lead = len(unspaced[0]) if (unspaced := UNSPACED.match(word[0])) else 0
+        is_in_the_name = lead and word[0][lead] in "/."
+        for start in range(max(lead - _MAX_WIDE_NAME, 0), lead) if is_in_the_name else [lead]:
+            if not (path := word[0][start:]).isascii():
+                yield Mention(path, Marking.WORD, "", True, word.start() + start, is_quoted=False)
 
 
 def _operands(command: Typed) -> Iterator[Mention]:

@@ -14,6 +14,7 @@ from dimag.code.source_files import PathTest, SourceFiles
 from dimag.evidence.context import CheckContext
 from dimag.instructions.mentions import Marking, Mention
 from dimag.instructions.setting import Setting
+from dimag.instructions.visibility import is_private
 from dimag.model.file_roles import is_sideline
 from dimag.model.paths import is_under
 
@@ -61,7 +62,7 @@ def meant(name: Name, mention: Mention, setting: Setting, context: CheckContext)
     # there is anybody's.
     fits = [it for it in fits if is_marked or not is_sideline(it.path)]
     fits = [it for it in fits if is_marked or name.qualifiers or it.definition.kind != "field"]
-    return _choose(name, fits, setting, is_marked=is_marked)
+    return _choose(name, fits, setting, context.sources, is_marked=is_marked)
 
 
 def name_in(mention: Mention) -> Name | None:
@@ -107,8 +108,8 @@ def candidates(name: Name, context: CheckContext, near: Sequence[str]) -> list[D
         fits: list[Defined] = []
         for definition in islice(found, _MAX_DEFINITIONS):
             fits += _fitting(name, [definition])
-            # Any definition of a distinctive name bears it out, and its place is not at stake.
-            if fits and name.is_distinctive:
+            # Any public definition of a distinctive name bears it out, wherever it is.
+            if fits and name.is_distinctive and not is_private(fits[-1], sources):
                 break
         return fits
 
@@ -183,7 +184,7 @@ def _folded(part: str) -> str:
 
 
 def _choose(
-    name: Name, fits: list[Defined], setting: Setting, *, is_marked: bool = True
+    name: Name, fits: list[Defined], setting: Setting, sources: SourceFiles, *, is_marked: bool
 ) -> Defined | None:
     """Narrow namesakes down by what the rule says. A guess would raise false alarms later."""
     tests: list[Callable[[Defined], object]] = [
@@ -192,6 +193,7 @@ def _choose(
         lambda it: it.owners and it.owners[-1] in setting.words,
         lambda it: is_under(it.path, setting.source.home),
         lambda it: any(is_under(it.path, folder) for folder in setting.nearby),
+        lambda it: len(fits) > 1 and not is_private(it, sources),
         lambda it: not it.owners,
         lambda it: it.path in setting.source.text,
         lambda it: it.owners and f"`{it.owners[-1]}" in setting.source.text,

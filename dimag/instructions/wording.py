@@ -74,10 +74,15 @@ _CREATION = re.compile(
 )
 _ASIDE_TITLE = re.compile(
     r"(?i)\b(?<!ing )(?<!soft[ -])(?:removed|deleted|deprecated|obsolete|retired)\b(?![/`-])"
+    r"|^\W*(?:former|dropped)\b(?![/`-])|\b(?:(?:is|are|now) gone|(?:we|were|was) dropped)\W*$"
     r"|\b(?:no longer|planned|roadmap|future"
     r"|upcoming|proposed|changelog|release notes|examples?|samples?|not yet)\b(?![/`-])"
     r"|^(?:to[ -]?do|ideas|history|before|old)\W*$"
     r"|\be\.g\.?$|\b(?:for instance|such as)$"
+)
+_GONE_TITLE = re.compile(
+    r"(?i)\W*(?:removed|deleted|retired|former|old)"
+    r"(?: (?:file|path|module|folder|name|script|command|location|package|api)s?)?\W*$"
 )
 _KEPT_EXAMPLES = re.compile(
     r"(?i)\b(?:examples?|samples?)(?= \(`| (?:\w+ ){0,2}(?:in|under|at) `| (?:folder|directory))"
@@ -211,6 +216,11 @@ def sets_aside(title: str, *, but_examples: bool = False) -> bool:
     """Whether a heading or lead-in calls what is under it removed, planned or an example."""
     kept = _EXAMPLES if but_examples else _KEPT_EXAMPLES
     return _ASIDE_TITLE.search(kept.sub("", title)) is not None
+
+
+def lists_what_is_gone(title: str) -> bool:
+    """Whether it says so plainly enough to count as a file's title or as a column's."""
+    return _GONE_TITLE.match(title) is not None
 
 
 def bans(title: str) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from dimag.markdown import kinds, prose
 from dimag.markdown.rule import Rule
-from dimag.model.words import words
+from dimag.model.words import words_for_ids as words
 
 # A heading made of these alone says nothing about its rules.
 _FILLER = frozenset(

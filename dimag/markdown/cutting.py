@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from dimag.markdown import fences, kinds, preamble, prose, samples, trees
+from dimag.markdown import decisions, fences, kinds, preamble, prose, samples, trees
 from dimag.markdown.fences import Content
 from dimag.markdown.files import Source
 from dimag.markdown.rule import Cell, Form, Lines, Part, Rule
-from dimag.model.words import words
+from dimag.model.words import words_for_ids as words
 
 _SIZE = 300
 """The characters that a rule is cut down to, where its sentences allow."""
@@ -30,9 +30,9 @@ _SUMMARY = re.compile(r"(?m)^(?:<details>)?<summary>(.*)</summary>[ \t]*$")
 
 
 def rules_in(source: Source) -> list[Rule]:
-    if source.is_decision and preamble.is_withdrawn(source.text):
+    if source.is_decision and decisions.is_withdrawn(source.text):
         return []
-    body = preamble.split(source.text).body
+    body = preamble.body_of(source.text)
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     reader, body = _RuleCutter(), samples.blanked(body)
     reader.blocks(Node(parser.parse(_LONE_TAG.sub("", _SUMMARY.sub(r"**\1**", body)))).children, ())

@@ -9,14 +9,16 @@ from typing import NamedTuple
 
 from dimag.git.listing import not_ignored
 from dimag.git.repository import Repository
+from dimag.markdown import includes, limits, preamble, scopes
+from dimag.markdown.scopes import Scope
 from dimag.model import decoding
 from dimag.model.errors import DimError
 from dimag.model.file_roles import is_vendored
-from dimag.model.paths import ROOT
+from dimag.model.paths import is_under
 
-IMPORT_LINE = re.compile(r"^[ \t]*(?:[-*+] +)?@(\S+\.(?:md|mdc|markdown))[ \t]*$", re.I | re.M)
+LEFT_OUT = "so it was left out"
 
-MAX_BYTES = 4 << 20
+_MAX_LINKS = 3
 _SUFFIXES = (".md", ".mdc", ".mdx", ".markdown", ".mdown", ".mkd")
 _RULE_FILES = (".cursorrules", ".windsurfrules", ".clinerules", ".roorules", ".goosehints")
 _FOR_AGENTS = re.compile(
@@ -30,9 +32,28 @@ _FOR_AGENTS = re.compile(
 _DECIDING = re.compile(r"(?i)^decision(?! drivers)|consequences")
 _SKILLS = re.compile(r"(?:^|/)(?:SKILL\.md|AGENTS\.override\.md|\.kiro/steering/.+\.md)$", re.I)
 _DECISION = re.compile(r"(?:^|/)(?:adrs?|decisions|decision-records)/(?:adr-?)?\d[^/]*\.md$", re.I)
-# These folders hold writing about the code around them, not about themselves.
-_ASIDE = re.compile(r"(?:^|/)(?:\.[^/]+|docs?|documentation|adrs?|decisions)/", re.I)
-_TOOL_FOLDER = re.compile(r"(?:^|/)\.(?:claude|gemini|codex|cursor|agents)/")
+_TOOL_PLACE = re.compile(
+    r"(?:^|/)(?:\.(?:claude|cursor|windsurf|roo|github|clinerules|junie|kiro)(?:/|$)"
+    r"|(?:adrs?|decisions|decision-records)$)",
+    re.I,
+)
+
+
+class Loading(NamedTuple):
+    """How a file comes to be read: for which folder, and for which files."""
+
+    home: str
+    scope: Scope
+
+    def on_to(self, text: str) -> "Loading":
+        """That of a file which it leads to, whose own globs win."""
+        globs = preamble.globs_of(text)
+        return self._replace(scope=scopes.of_globs(globs, self.home)) if globs else self
+
+    @classmethod
+    def at(cls, path: str) -> "Loading":
+        home = scopes.home_of(path)
+        return cls(home, scopes.of_globs((), home))
 
 
 class Source(NamedTuple):
@@ -41,15 +62,20 @@ class Source(NamedTuple):
     text: str
     file: Path
     is_in_repository: bool = True
+    loadings: tuple[Loading, ...] = ()
+    """One for each way to it: by its own name, by a link, or by an import."""
 
     @property
     def home(self) -> str:
-        """The folder that the file speaks for."""
-        is_local = re.fullmatch(
-            r"(?:AGENTS?|CLAUDE|GEMINI)(?:\.override)?\.(?i:md)", posixpath.basename(self.path)
-        )
-        aside = (_TOOL_FOLDER if is_local else _ASIDE).search(self.path)
-        return (self.path[: aside.start()] if aside else posixpath.dirname(self.path)) or ROOT
+        """The folder that its paths and commands are looked up from, before those above."""
+        own = scopes.home_of(self.path)
+        homes = {it.home for it in self.loadings}
+        return homes.pop() if len(homes) == 1 and not is_under(own, *homes) else own
+
+    @property
+    def scope(self) -> Scope:
+        loadings = self.loadings or [Loading.at(self.path).on_to(self.text)]
+        return scopes.union([it.scope for it in loadings])
 
     @property
     def is_decision(self) -> bool:
@@ -74,6 +100,9 @@ def usual(repo: Repository, *, skills: bool = False) -> list[str]:
     `skills` adds those that are worth checking, though not worth importing unasked.
     """
     listed = not_ignored(repo.git)
+    listed += [
+        it for link in listed if _TOOL_PLACE.search(link) for it in _below(link, listed, repo)
+    ]
     found = {
         path
         for path in filter(is_markdown, listed)
@@ -85,50 +114,111 @@ def usual(repo: Repository, *, skills: bool = False) -> list[str]:
     return sorted(found, key=lambda path: (path.count("/"), path))
 
 
+def _below(
+    link: str, listed: list[str], repo: Repository, trail: tuple[Path, ...] = ()
+) -> Iterator[str]:
+    """If it is a link to a folder of the work tree, the files there, named through it."""
+    if not (os.path.islink(repo.root / link) and os.path.isdir(repo.root / link)):
+        return
+    real = Path(os.path.realpath(repo.root / link))
+    if real.is_relative_to(repo.root) and real not in trail and len(trail) < _MAX_LINKS:
+        start = f"{real.relative_to(repo.root).as_posix()}/".removeprefix("./")
+        for path in (f"{link}/{it[len(start) :]}" for it in listed if it.startswith(start)):
+            yield path
+            yield from _below(path, listed, repo, (*trail, real))
+
+
 def read_named(repo: Repository, files: Iterable[Path]) -> list[Source]:
-    seen: set[Path] = set()
-    sources: list[Source] = []
+    reader = _SourceReader(repo)
     for file in files:
-        real = Path(os.path.realpath(file))
         if _leaves(file, repo):
             raise DimError(
                 f"{file.name} is a link to outside the repository",
                 "To read that file, name it by its own path.",
             )
-        sources += with_imports(real, repo, seen)
-    return sources
+        reader.start_at(file)
+    return reader.sources
 
 
 def read_usual(
     repo: Repository, warn: Callable[[str], None], *, skills: bool = False
 ) -> list[Source]:
     """Nobody asked for any one of these, so one that cannot be read stops no other."""
-    seen: set[Path] = set()
-    sources: list[Source] = []
+    reader = _SourceReader(repo, warn)
     for path in usual(repo, skills=skills):
-        try:
-            sources += with_imports(Path(os.path.realpath(repo.root / path)), repo, seen)
-        except DimError as error:
-            warn(f"{error.message}, so it was left out. {error.hint}")
-    return sources
+        reader.start_at(repo.root / path)
+    return reader.sources
 
 
-def with_imports(file: Path, repo: Repository, seen: set[Path]) -> Iterator[Source]:
-    if file in seen:
-        return
-    seen.add(file)
-    path = file.relative_to(repo.root).as_posix() if file.is_relative_to(repo.root) else file.name
+def with_imports(file: Path, repo: Repository, seen: set[Path]) -> list[Source]:
+    """Without those in `seen`, to which the rest are added."""
+    reader = _SourceReader(repo)
+    reader.start_at(file)
+    found = [it for it in reader.sources if it.file not in seen]
+    seen.update(it.file for it in found)
+    return found
+
+
+class _SourceReader:
+    """Reads each real file once, and notes every way that leads to it."""
+
+    def __init__(self, repo: Repository, warn: Callable[[str], None] | None = None) -> None:
+        self._repo, self._warn = repo, warn
+        self._texts: dict[Path, str | None] = {}
+        self._hops: dict[Path, dict[Loading, int]] = {}
+
+    @property
+    def sources(self) -> list[Source]:
+        """A file that only imports others has nothing to say itself."""
+        root, lines = self._repo.root, preamble.IMPORT_LINE
+        return [
+            Source(self._name(file), text, file, file.is_relative_to(root), (*self._hops[file],))
+            for file, text in self._texts.items()
+            if text is not None and (lines.sub("", text).strip() or not lines.search(text))
+        ]
+
+    def start_at(self, file: Path) -> None:
+        real, named = Path(os.path.realpath(file)), Path(os.path.abspath(file))
+        # Tools know a link by its own name.
+        is_known = named.is_relative_to(self._repo.root) and is_for_agents(self._name(named))
+        self._visit(real, Loading.at(self._name(named if is_known else real)), 0)
+
+    def _visit(self, file: Path, loading: Loading, hops: int) -> None:
+        if (text := self._text(file)) is None:
+            return
+        loading, ways = loading.on_to(text), self._hops.setdefault(file, {})
+        if ways.get(loading, hops + 1) <= hops:
+            return
+        ways[loading] = hops
+        for name in includes.named_in(text) if hops < includes.MAX_HOPS else ():
+            if imported := real_file(file.parent / name, self._repo):
+                self._visit(imported, loading, hops + 1)
+        if is_for_agents(self._name(file)):
+            self._visit(file, Loading.at(self._name(file)), 0)
+
+    def _text(self, file: Path) -> str | None:
+        if file not in self._texts:
+            self._texts[file] = None
+            try:
+                self._texts[file] = _read(file, self._name(file))
+            except DimError as error:
+                if not self._warn:
+                    raise
+                self._warn(f"{error.message}, {LEFT_OUT}. {error.hint}")
+        return self._texts[file]
+
+    def _name(self, file: Path) -> str:
+        root = self._repo.root
+        return file.relative_to(root).as_posix() if file.is_relative_to(root) else file.name
+
+
+def _read(file: Path, name: str) -> str:
     try:
-        if file.stat().st_size > MAX_BYTES:
-            raise DimError(f"{path} is larger than {MAX_BYTES >> 20} MiB", "Split it up.")
-        text = decoding.text_of(file.read_bytes(), path)
+        text = decoding.text_of(limits.read(file, name), name)
     except OSError as error:
-        raise DimError(f"cannot read {path}: {error.strerror}", "Check the path.") from None
-    if IMPORT_LINE.sub("", text).strip() or not IMPORT_LINE.search(text):
-        yield Source(path, text, file, file.is_relative_to(repo.root))
-    for name in IMPORT_LINE.findall(text):
-        if imported := real_file(file.parent / name, repo):
-            yield from with_imports(imported, repo, seen)
+        raise DimError(f"cannot read {name}: {error.strerror}", "Check the path.") from None
+    limits.check(text, name)
+    return text
 
 
 def real_file(file: Path, repo: Repository) -> Path | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from dimag.markdown import prose
+from dimag.markdown import doubts, prose
 from dimag.model.memory import Kind, Level
 
 # An order opens a clause: "Never log tokens" is one, and "the cache never expires" is not.
@@ -73,6 +73,11 @@ _COMMAND_ONLY = re.compile(r"[^`.]{0,50}`+[^`]*`+[^`]{0,40}")
 
 
 def level_of(text: str) -> Level | None:
+    """None unless the wording is sure."""
+    return _sounds_like(doubts.without_idle_words(text))
+
+
+def _sounds_like(text: str) -> Level | None:
     """By the leading clause alone, since agents read the level in front of the whole rule."""
     rest = _ASIDE.sub("", prose.without_spans(text))
     while True:
@@ -99,7 +104,10 @@ def is_imperative(text: str) -> bool:
 
 
 def is_directive(title: str) -> bool:
-    """Whether a heading or lead-in makes an instruction of whatever is under it."""
+    """Whether a heading or lead-in makes an instruction of whatever is under it.
+
+    The cuts between rules, and so their ids, rest on this and on `has_order`: never change them.
+    """
     return bool(_DIRECTING_TITLE.match(title) or _level_under(title))
 
 
@@ -107,7 +115,7 @@ def classify(
     text: str, above: Sequence[str], *, is_command: bool, is_about_code: bool
 ) -> tuple[Kind, Level | None]:
     """`above` has the headings and lead-ins, from the outermost in."""
-    if level := level_of(text) or (_level_under(above[-1]) if above else None):
+    if level := level_of(text) or (_inherited(text, above[-1]) if above else None):
         return Kind.GUARDRAIL, level
     bare = prose.without_spans(text)
     if kind := _first(_BY_WORDING, bare):
@@ -126,10 +134,18 @@ def classify(
     return Kind.ARCHITECTURE if is_fact else Kind.CONVENTION, None
 
 
+def _inherited(text: str, title: str) -> Level | None:
+    if doubts.permits(text):
+        return None
+    level = _level_under(doubts.without_idle_words(title))
+    asks = level is Level.NEVER and level_of(f"Never {text}") is Level.ASK_FIRST
+    return Level.ASK_FIRST if asks else level
+
+
 def _level_under(title: str) -> Level | None:
     if _MIXED_TITLE.search(title):
         return None
-    return Level.NEVER if _BANNING_TITLE.search(title) else level_of(title)
+    return Level.NEVER if _BANNING_TITLE.search(title) else _sounds_like(title)
 
 
 def _first(patterns: dict[Kind, str], text: str) -> Kind | None:

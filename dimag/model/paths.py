@@ -11,8 +11,9 @@ ROOT = "."
 
 _MAX_LENGTH = 4096
 _WILDCARD = re.compile(r"[*?\[{]")
-_GLOB_PART = re.compile(r"\*\*/|\*\*|\*|\?|\[[!^]?[^\]/]+\]|\{[^{},]*,[^{}]*\}|.", re.DOTALL)
+_GLOB_PART = re.compile(r"\*\*/|\*\*|\*|\?|\[[!^]?\]?[^\]/]*\]|\{[^{},]*,[^{}]*\}|.", re.DOTALL)
 _BRACES = re.compile(r"\{([^{},]*,[^{}]*)\}")
+_BRACKETED_NAME = re.compile(r"(?<![^/])\[\[?[\w.=-]+\]\]?(?=[/.]|$)")
 _WORD = re.compile(r'!?"(?:[^"]|"")+"(?!\S)|\S+')
 
 
@@ -65,7 +66,7 @@ def may_match_below(glob: str, folder: str) -> bool:
 def matcher(glob: str) -> Callable[[str], bool]:
     """Tells whether a path, or a folder above it, fits the glob.
 
-    `*` stays within a folder and `**` does not. A name such as `[id].tsx` also fits itself.
+    `*` stays within a folder and `**` does not. Brackets also fit themselves, as in `[id]/*`.
     """
     if not is_glob(glob):
         return lambda path: is_under(path, glob)
@@ -82,14 +83,26 @@ def _translate(glob: str) -> str:
     def part(text: str) -> str:
         if text[0] == "[" and len(text) > 1:
             negated = text[1] in "!^"
-            members = text[1 + negated : -1].replace("\\", "\\\\").replace("[", "\\[")
-            return f"[^/{members}]" if negated else f"[{members}]"
+            members, itself = text[1 + negated : -1], "".join(map(_character, text))
+            if not members or any(low > high for low, high in re.findall("(.)-(.)", members)):
+                return itself
+            members = re.sub(r"[\\\[\]]", r"\\\g<0>", members)
+            return f"(?:[{'^/' * negated}{members}]|{itself})"
         if text[0] == "{" and len(text) > 1:
             return f"(?:{'|'.join(map(_translate, text[1:-1].split(',')))})"
         wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-        return wildcards.get(text) or (text if text.isalnum() else f"\\x{{{ord(text):x}}}")
+        return wildcards.get(text) or _character(text)
 
     return "".join(map(part, _GLOB_PART.findall(glob)))
+
+
+def _character(text: str) -> str:
+    return text if text.isalnum() else f"\\x{{{ord(text):x}}}"
+
+
+def with_brackets_as_names(glob: str) -> str:
+    """`app/[id]/*.[jt]s` with `[id]` as only that name. Brackets within a name stay a choice."""
+    return _BRACKETED_NAME.sub(lambda name: name[0].replace("[", "[[]"), glob)
 
 
 def wanted(words: Iterable[str]) -> list[str]:

@@ -10,6 +10,7 @@ from itertools import islice
 
 from dimag.evidence.context import CheckContext
 from dimag.git import file_history
+from dimag.markdown import limits
 from dimag.markdown.files import Source
 from dimag.model import decoding
 from dimag.model.errors import DimError
@@ -53,6 +54,9 @@ class Arrivals:
         repo = self._repo
         found = file_history.versions(repo, repo.head, path).values() if repo.head else ()
         for blob in islice(filter(None, (it.blob for it in found)), _VERSIONS_SEARCHED):
+            if repo.objects.size(blob) > limits.MAX_BYTES:
+                continue
             with suppress(DimError):
                 text = decoding.text_of(repo.objects.read(blob), path)
+                limits.check(text, path)
                 yield Statements(Source(path, text, repo.root / path), self._cache, blob)

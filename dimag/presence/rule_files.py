@@ -104,7 +104,7 @@ class RuleFiles:
         real = files.real_file(self._repo.root / path, self._repo)
         if not real:
             return []
-        sources = list(files.with_imports(real, self._repo, set())) or [Source(path, "", real)]
+        sources = files.with_imports(real, self._repo, set()) or [Source(path, "", real)]
         return [Statements(source, self._cache) for source in sources]
 
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from dimag.model.lifecycle import trust_rank
 from dimag.model.memory import Kind, Level, Memory, Staleness, Status
-from dimag.model.text import only_if
 from dimag.model.values import MemoryId
 from dimag.recall import prose
 from dimag.recall.refresh import refreshed
@@ -13,8 +12,6 @@ from dimag.session import Assessed, Session
 from dimag.verify.scope import ScopeMatcher
 
 _HEADINGS = ("## Guardrails", "## In scope", f"## {prose.VIOLATED}", f"## {prose.OUTDATED}")
-_FOOTER = "({} more left out{}; search with `dim recall`.)"
-_OF_THEM = ", {} of them stale"
 _LEVELS = {Level.NEVER: 0, Level.ALWAYS: 1, Level.ASK_FIRST: 2, None: 3}
 _MOST_FOR_TASK = 10
 
@@ -46,8 +43,7 @@ class Brief(NamedTuple):
         sections = zip(_HEADINGS, self._sections, strict=True)
         parts = ["\n".join([title, *map(prose.line, items)]) for title, items in sections if items]
         if self.left_out:
-            stale = only_if(self.stale_left_out, _OF_THEM.format(self.stale_left_out))
-            parts.append(_FOOTER.format(self.left_out, stale))
+            parts.append(prose.footer(self.left_out, self.stale_left_out))
         return "\n\n".join(parts)
 
 
@@ -148,7 +144,7 @@ def _fit(
     def cost(section: list[Assessed]) -> int:
         return sum(prose.tokens(prose.line(item)) for item in section)
 
-    budget -= prose.tokens("\n\n".join([*_HEADINGS, _FOOTER.format(9999, _OF_THEM.format(9999))]))
+    budget -= prose.tokens("\n\n".join([*_HEADINGS, prose.footer(9999, 9999)]))
     worthwhile = [item for item in items if not prose.is_only_an_outline(item)]
     guardrails = prose.within((i for i in worthwhile if i.memory.kind is Kind.GUARDRAIL), budget)
     budget -= cost(guardrails)

@@ -4,15 +4,19 @@ import codecs
 import math
 import os
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from dimag import disk
+from dimag.markdown import limits
 from dimag.model.context_block import BEGIN, BEGIN_PREFIX, END
 from dimag.model.errors import DimError
 from dimag.model.evidence import Result
 from dimag.model.memory import Kind, Memory, Staleness, Status
 from dimag.model.text import only_if
-from dimag.recall import prose
+from dimag.recall import context_budget, prose
+from dimag.recall.context_budget import BlockLine
 from dimag.recall.refresh import refreshed
 from dimag.session import Assessed, Session
 
@@ -27,38 +31,71 @@ _TITLES = {
     Kind.SKILL: "How to",
     Kind.TODO_CONTEXT: "Work in progress",
 }
+_USUAL = "AGENTS.md"
+# Prettier would wrap claims, and turn `__init__.py` into `**init**.py`.
+_UNFORMATTED = ("<!-- prettier-ignore-start -->", "<!-- prettier-ignore-end -->")
 _WARNINGS = (prose.VIOLATED, prose.OUTDATED)
 _REASON = re.compile(r" — (?:violated: |do not trust)")
 _WIDE = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
+def default_file(root: Path) -> Path:
+    """AGENTS.md, in the letter case that it has. On macOS, two such files would be one."""
+    names = (
+        it for it in os.listdir(root) if it.lower() == _USUAL.lower() and not (root / it).is_dir()
+    )
+    return root / min(names, default=_USUAL)
+
+
 def generate(session: Session, file: Path, *, write: bool) -> bool:
-    """Tell whether the block was out of date."""
-    root, real = session.repo.root, Path(os.path.realpath(file))
+    """Tell whether the block was out of date. Without `write`, its layout does not count."""
+    root = session.repo.root
+    file = default_file(root) if file == root / _USUAL else file
+    real = Path(os.path.realpath(file))
     if Path(os.path.abspath(file)).is_relative_to(root) and not real.is_relative_to(root):
         raise DimError(f"{file} is a link out of the repository", f"If you mean it, name {real}.")
-    items = refreshed(session, [m for m in session.index.all() if not m.refuted], math.inf)
-
-    before = real.read_bytes() if real.exists() else b""
+    before = limits.read(real, file.name) if real.exists() else b""
     encoding = _WIDE.get(before[:2], "utf-8")
     errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
     text = before.decode(encoding, errors)
-    warnings = _warnings_in(text)
-    sections: dict[str, list[str]] = {title: [] for title in (*_TITLES.values(), *_WARNINGS)}
+    start, end = _place(text, file) or (len(text), len(text))
+    standing = _sections_in(text[start:end])
+
+    lines = list(_lines(session, real, _warnings_in(standing)))
+    kept = context_budget.fitting(lines, (text[:start] + text[end:]).strip())
+    block = _block(kept, lines)
+    after = _splice(text, block, file).encode(encoding, errors)
+    if write and after != before:
+        disk.replace(real, after)
+    if len(kept) < len(lines):
+        session.warn(
+            f"the block has room for {len(kept)} of {len(lines)} memories. "
+            "`dim update ID --pin` puts one ahead of the others."
+        )
+    if len(after) > context_budget.FILE_BYTES:
+        session.warn(
+            f"{file.name} is too large: it has {len(after):,} bytes, and Codex reads only the "
+            f"first {context_budget.FILE_BYTES >> 10} KiB. "
+            "Shorten it, or move the block to its top."
+        )
+    return after != before if write else standing != _sections_in("\n".join(block))
+
+
+def _lines(
+    session: Session, file: Path, warnings: dict[str, tuple[str, str]]
+) -> Iterator[BlockLine]:
+    items = refreshed(session, [m for m in session.index.all() if not m.refuted], math.inf)
     # The file is committed, so what other branches have must not make it out of date.
     for item in (it for it in items if it.applies and not it.memory.provenance.is_guest):
         line = _line(item.memory)
         # A warning stays until someone who can check the claim sees it pass.
         earlier = warnings.get(line) if _is_unchecked(item) else None
         if warning := _warning(item, line) or earlier:
-            sections[warning[0]].append(warning[1])
-        elif not (_stands_in(item, real, root) or prose.is_only_an_outline(item)):
+            yield BlockLine(*warning, item.memory, is_warning=True)
+        elif not (_stands_in(item, file, session.repo.root) or prose.is_only_an_outline(item)):
             label = only_if(item.label != item.status, f"[{item.label}] ")
-            sections[_TITLES[item.memory.kind]].append(line.replace("- ", f"- {label}", 1))
-    after = _splice(text, _block(sections), file).encode(encoding, errors)
-    if write and after != before:
-        disk.replace(real, after)
-    return after != before
+            line = line.replace("- ", f"- {label}", 1)
+            yield BlockLine(_TITLES[item.memory.kind], line, item.memory, is_warning=False)
 
 
 def _warning(item: Assessed, line: str) -> tuple[str, str] | None:
@@ -75,14 +112,22 @@ def _warning(item: Assessed, line: str) -> tuple[str, str] | None:
     )
 
 
-def _warnings_in(text: str) -> dict[str, tuple[str, str]]:
-    """Those of the block as it stands, each by its line without the reason."""
-    found, title = {}, ""
-    for line in text.rpartition(BEGIN_PREFIX)[2].partition(END)[0].splitlines():
-        title = line.removeprefix("### ") if line.startswith("### ") else title
-        if title == prose.OUTDATED:
-            found[line] = title, line
-        elif title in (prose.VIOLATED, _TITLES[Kind.GUARDRAIL]):
+def _sections_in(block: str) -> dict[str, list[str]]:
+    """What a block says under each title, whatever its order and spacing."""
+    sections, title = defaultdict(list), ""
+    for line in filter(None, map(str.strip, block.split("\n")[1:-1])):
+        if line.startswith("### "):
+            title = line.removeprefix("### ")
+        elif line not in _UNFORMATTED:
+            sections["" if line.startswith("(") else title].append(line)
+    return {title: sorted(lines) for title, lines in sections.items()}
+
+
+def _warnings_in(sections: dict[str, list[str]]) -> dict[str, tuple[str, str]]:
+    """Each by its line without the reason."""
+    found = {line: (prose.OUTDATED, line) for line in sections.get(prose.OUTDATED, ())}
+    for title in (prose.VIOLATED, _TITLES[Kind.GUARDRAIL]):
+        for line in sections.get(title, ()):
             found |= {line[: it.start()]: (title, line) for it in _REASON.finditer(line)}
     return found
 
@@ -105,12 +150,18 @@ def _line(memory: Memory) -> str:
     return f"- {level}{_inert(prose.one_line(memory.claim) + scope)}"
 
 
-def _block(sections: dict[str, list[str]]) -> list[str]:
+def _block(kept: list[BlockLine], all_lines: list[BlockLine]) -> list[str]:
     """It names no date or confidence, so it changes only when the facts do."""
-    lines = [BEGIN, "## What the team knows about this code"]
-    for title, entries in sections.items():
+    lines = [BEGIN, _UNFORMATTED[0], "", "## What the team knows about this code"]
+    # Warnings come first, since a tool that cuts a long file cuts its end.
+    ordered = sorted(kept, key=lambda it: not it.is_warning)
+    for title in (*_WARNINGS, *_TITLES.values()):
+        entries = [it.text for it in ordered if it.section == title]
         lines += ["", f"### {title}", "", *entries] if entries else []
-    return [*lines, END]
+    if left_out := len(all_lines) - len(kept):
+        stale = sum(it.is_warning for it in all_lines) - sum(it.is_warning for it in kept)
+        lines += ["", prose.footer(left_out, stale)]
+    return [*lines, "", _UNFORMATTED[1], END]
 
 
 def _inert(text: str) -> str:
@@ -124,6 +175,14 @@ def _inert(text: str) -> str:
 
 def _splice(text: str, block: list[str], file: Path) -> str:
     ending = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+    if place := _place(text, file):
+        return text[: place[0]] + ending.join(block) + text[place[1] :]
+    gap = ending * (2 - text[-4:].replace("\r", "")[-2:].count("\n") if text.endswith("\n") else 2)
+    return text + (gap if text.lstrip("\ufeff") else "") + ending.join(block) + ending
+
+
+def _place(text: str, file: Path) -> tuple[int, int] | None:
+    """Where the block starts and ends, if there is one."""
     marks, fence = [], ""
     for line in re.finditer(
         r"(?m)(?:^|(?<=\A\ufeff))(?:<!-- dimag:| {0,3}(`{3,}|~{3,}))[^\r\n]*", text
@@ -135,14 +194,11 @@ def _splice(text: str, block: list[str], file: Path) -> str:
     # Marks in a code fence are an example, unless that fence is never closed.
     found = [line for line, fenced in marks if not fenced] or [line for line, _ in marks if fence]
     if not found:
-        gap = ending * (
-            2 - text[-4:].replace("\r", "")[-2:].count("\n") if text.endswith("\n") else 2
-        )
-        return text + (gap if text.lstrip("\ufeff") else "") + ending.join(block) + ending
+        return None
     if [line[0].startswith(END) for line in found] != [False, True]:
         number = text.count("\n", 0, found[-1].start()) + 1
         raise DimError(
             f"{file}, line {number}: dimag's marks do not make one pair",
             "Nothing was changed. Keep one begin mark and one end mark, or remove them all.",
         )
-    return text[: found[0].start()] + ending.join(block) + text[found[1].start() + len(END) :]
+    return found[0].start(), found[1].start() + len(END)

@@ -59,6 +59,11 @@ def line(item: Assessed) -> str:
     return f"- [{item.label}] {level}{one_line(memory.claim)} ({'; '.join(facts)}){ending}"
 
 
+def footer(left_out: int, stale: int) -> str:
+    of_them = only_if(stale, f", {stale} of them stale")
+    return f"({left_out} more left out{of_them}; search with `dim recall`.)"
+
+
 def within(items: Iterable[Assessed], budget: int, overhead: int = 0) -> list[Assessed]:
     """Those that fit, in order. A claim is never cut, since half of one may say the opposite."""
     kept = []

@@ -28,7 +28,7 @@ View = Callable[[list[Memory]], list[Memory]]
 class MemoryIndex(RefCache):
     ref = MEMORIES
     file_name = "index.sqlite"
-    version = 5
+    version = 6
     tables = ("memories", "words")
     schema = f"""
     CREATE TABLE memories (
@@ -39,7 +39,7 @@ class MemoryIndex(RefCache):
     CREATE INDEX facts ON memories (number, kind, refuted, varies);
     CREATE INDEX unsettled ON memories (id) WHERE held OR disputed;
     CREATE INDEX by_age ON memories (created, id);
-    CREATE VIRTUAL TABLE words USING fts5(claim, context, tokenize = '{TOKENIZER}')
+    CREATE VIRTUAL TABLE words USING fts5(claim, context, tokenize = "{TOKENIZER}")
     """
 
     def __init__(self, repo: Repository, warn: Warn, view: View | None = None) -> None:
@@ -167,7 +167,7 @@ class MemoryIndex(RefCache):
 
     def _add(self, db: Connection, path: str, entry: Entry) -> None:
         from dimag.model import revision, schema, variants
-        from dimag.model.words import searchable
+        from dimag.model.words import indexed
         from dimag.store import document_store
 
         folder = path.partition("/")[0]
@@ -197,7 +197,7 @@ class MemoryIndex(RefCache):
             )
             db.execute(
                 "INSERT INTO words (rowid, claim, context) VALUES (?, ?, ?)",
-                (number, searchable(" ".join(claims)), searchable(" ".join(context))),
+                (number, indexed(" ".join(claims)), indexed(" ".join(context))),
             )
 
     def _remove(self, db: Connection, path: str) -> None:

@@ -9,7 +9,15 @@ from dimag.evidence import registry
 from dimag.git.snapshot import Snapshot
 from dimag.model.errors import UnreadableError
 from dimag.model.memory import Memory
-from dimag.model.paths import ROOT, fixed_part, is_under, matcher, may_match_below
+from dimag.model.paths import (
+    ROOT,
+    excluded,
+    fixed_part,
+    included,
+    is_under,
+    matcher,
+    may_match_below,
+)
 
 _MAX_FILES_SEARCHED = 200
 
@@ -20,24 +28,30 @@ class ScopeMatcher:
     def __init__(self, paths: Sequence[str], snapshot: Snapshot) -> None:
         self.paths = paths
         self._snapshot = snapshot
-        self._depths: dict[str, int | None] = {}
+        self._depths: dict[tuple[str, ...], int | None] = {}
 
     def closeness(self, memory: Memory) -> int | None:
         """None if it is out of scope, 0 if it is about the whole repository, more if closer."""
         cited = [path for piece in memory.evidence for path in registry.paths(piece)]
-        depths = [
-            depth for glob in (*memory.paths, *cited) if (depth := self._depth(glob)) is not None
-        ]
+        own, left_out = included(memory.paths) if memory.paths else [], excluded(memory.paths)
+        depths = [it for glob in (*own, *cited) if (it := self._depth(glob, left_out)) is not None]
         if not memory.paths and any(map(self._mentions, memory.symbols)):
             depths.append(10)
         return max(depths, default=None if memory.paths or memory.symbols else 0)
 
-    def _depth(self, glob: str) -> int | None:
-        if glob not in self._depths:
-            fixed = fixed_part(glob)
-            touches = any(self._overlaps(glob, path) for path in self.paths)
-            self._depths[glob] = (fixed.count("/") + (fixed != ROOT)) if touches else None
-        return self._depths[glob]
+    def _depth(self, glob: str, left_out: Sequence[str]) -> int | None:
+        if (key := (glob, *left_out)) not in self._depths:
+            fixed, meant = fixed_part(glob), self._snapshot.as_meant(glob)
+            paths = (
+                path for path in self.paths if not any(self._covers(it, path) for it in left_out)
+            )
+            touches = any(self._overlaps(meant, path) for path in paths)
+            self._depths[key] = (fixed.count("/") + (fixed != ROOT)) if touches else None
+        return self._depths[key]
+
+    def _covers(self, glob: str, path: str) -> bool:
+        """Whether all that the path stands for fits the glob, as `docs` does `docs/**`."""
+        return matcher(self._snapshot.as_meant(glob.removesuffix("/**") or glob))(path)
 
     def _overlaps(self, glob: str, path: str) -> bool:
         """Whether some file that the path stands for fits the glob."""

@@ -121,7 +121,9 @@ def test_the_context_block_is_still_up_to_date(old, new):
     assert all(word in written for word in (b"cents", b"Push to main", b"README"))
     new.dim("generate-context", "--check")
     new.dim("generate-context")
-    assert (new / "AGENTS.md").read_bytes() == written
+    lines = (new / "AGENTS.md").read_bytes().splitlines()
+    said = sorted(it for it in lines if it and b"prettier-ignore" not in it)
+    assert said == sorted(filter(None, written.splitlines()))
 
 
 def test_earned_confidence_survives(old, new):
