@@ -1,6 +1,7 @@
 """Where in its file a detail stands."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from functools import lru_cache
 from itertools import takewhile
@@ -94,8 +95,8 @@ class Locator:
 
     def _at(self, text: str, sentence: Sentence, at: int) -> list[Spot]:
         pattern = _pattern(text, is_whole=False)
-        said = list(pattern.finditer(sentence.text))
-        own = [it for it in said if it.start() >= at][:1]
+        said = _matches(pattern, sentence.text)
+        own = said[(first := _number(said, at)) : first + 1]
         return self._spots(self._in(pattern, sentence.lines), own, said, sentence)
 
     def _anywhere(self, text: str, sentence: Sentence) -> list[Spot]:
@@ -121,7 +122,7 @@ class Locator:
             self._repeats[sentence] = self._seen[sentence.text, sentence.lines]
             self._seen[sentence.text, sentence.lines] += 1
         if len(said) == len(written.found):
-            return [written.spot(said.index(it)) for it in own]
+            return [written.spot(_number(said, it.start())) for it in own]
         numbers = (written.like(it, self._repeats[sentence]) for it in own if written.found)
         return [written.spot(it) for number in numbers for it in written.with_twins(number)]
 
@@ -142,6 +143,16 @@ class Locator:
 
     def is_ignored(self, line: int) -> bool:
         return line in self._ignored
+
+
+@lru_cache(maxsize=1024)
+def _matches(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
+    return list(pattern.finditer(text))
+
+
+def _number(matches: list[re.Match[str]], at: int) -> int:
+    """Of the first that starts at the offset or after it."""
+    return bisect_left(matches, at, key=re.Match.start)
 
 
 @lru_cache(maxsize=1024)

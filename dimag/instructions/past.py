@@ -55,7 +55,7 @@ class Past:
         self._latest = self._baselines.latest(source.path) if source.is_in_repository else None
         repo = today.repo
         self._is_settled = bool(self._latest) and not (source.path in edited or repo.is_partial)
-        history = (self._latest, sorted(repo.shallow_commits))
+        history = (self._latest, sorted(repo.shallow_commits), source.home)
         self._key = (
             ascii(source.path),
             digest(__version__, is_available(), missing_families(), source.text, history),

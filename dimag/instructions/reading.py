@@ -1,8 +1,9 @@
 """One rule, read against the code of one commit."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
+from typing import TypeVar, cast
 
 from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
@@ -17,7 +18,10 @@ from dimag.model.evidence import Evidence, Outcome, Result
 from dimag.model.paths import ROOT
 from dimag.model.values import Oid
 
+_T = TypeVar("_T")
 _MAX_VERSIONS = 30
+_MAX_NEARBY = 40
+"""Each is a place to look from, for every mention of the rule."""
 
 
 class Reading:
@@ -26,6 +30,7 @@ class Reading:
         self.source = source
         self.context = context
         self._others: dict[CheckContext, Reading] = {}
+        self._known: dict[Hashable, object] = {}
 
     @cached_property
     def listing(self) -> Listing:
@@ -43,6 +48,7 @@ class Reading:
             named += found
         own = (Sentence(it.text, it) for it in rule.parts if it.form in (Form.PROSE, Form.PLACE))
         nearby = (*(path for it in own for path in self._paths(it, setting)), *named)
+        nearby = tuple(dict.fromkeys(nearby))[:_MAX_NEARBY]
         words = frozenset(re.findall(r"\w+", " ".join((rule.text, *above))))
         return setting._replace(nearby=nearby, words=words)
 
@@ -53,9 +59,16 @@ class Reading:
 
     def paths_in(self, sentence: Sentence) -> list[str]:
         """With the entry of a tree that it is a remark on."""
-        return [
-            it for part in (sentence.on, sentence) if part for it in self._paths(part, self.setting)
-        ]
+        parts = filter(None, (sentence.on, sentence))
+        return self.once(
+            sentence, lambda: [it for part in parts for it in self._paths(part, self.setting)]
+        )
+
+    def once(self, key: Hashable, work: Callable[[], _T]) -> _T:
+        """For what every detail of a sentence asks, so that a long one takes linear time."""
+        if key not in self._known:
+            self._known[key] = work()
+        return cast(_T, self._known[key])
 
     def outcome(self, piece: Evidence) -> Outcome:
         key = ("outcome", piece.digest)

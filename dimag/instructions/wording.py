@@ -1,6 +1,7 @@
 """What a text says of the things that it names: that they are gone, planned, banned or examples."""
 
 import re
+from bisect import bisect_right
 from functools import lru_cache
 
 _ABSENCE = re.compile(
@@ -135,6 +136,13 @@ def _all(pattern: re.Pattern[str], sentence: str) -> list[re.Match[str]]:
     return list(pattern.finditer(sentence))
 
 
+def _ending_near(pattern: re.Pattern[str], sentence: str, at: int) -> list[re.Match[str]]:
+    """The matches that end within reach before the offset."""
+    found = _all(pattern, sentence)
+    first, last = (bisect_right(found, it, key=re.Match.end) for it in (at - _REACH, at))
+    return found[first:last]
+
+
 def _is_called_gone(sentence: str, at: int) -> bool:
     words = (it for it in _all(_ABSENCE, sentence) if not _is_of_something_else(it, at))
     if not (said := next(words, None)):
@@ -162,15 +170,17 @@ def _is_of_something_else(word: re.Match[str], at: int) -> bool:
 
 def _is_in_a_condition(sentence: str, word: int, at: int) -> bool:
     """Whether the word is in a clause such as "if tests fail", and the offset is outside it."""
-    clauses = (range(*it.span()) for it in _all(_CONDITION, sentence))
-    return any(word in it and at not in it for it in clauses)
+    found = _all(_CONDITION, sentence)
+    number = bisect_right(found, word, key=re.Match.end)
+    clause = range(*found[number].span()) if number < len(found) else range(0)
+    return word in clause and at not in clause
 
 
 def is_negated(sentence: str, at: int) -> bool:
     """Whether it is named as something to keep away from, so that its absence is no news."""
     if _IS_UNWANTED.match(sentence, at):
         return True
-    words = (it for it in _all(_NEGATION, sentence) if at - _REACH < it.end() <= at)
+    words = _ending_near(_NEGATION, sentence, at)
     return any(_reaches(word, at) for word in words if not _is_idle(word))
 
 
@@ -190,7 +200,7 @@ def _is_idle(word: re.Match[str]) -> bool:
     sentence, start = word.string, word.start()
     if word["over"]:
         return not _PREFERENCE.search(sentence, 0, start)
-    earlier = (it for it in _all(_NEGATION, sentence) if it.end() <= start and not it["over"])
+    earlier = (it for it in _ending_near(_NEGATION, sentence, start) if not it["over"])
     return word[0].lower() == "without" and any(_reaches(it, start) for it in earlier)
 
 

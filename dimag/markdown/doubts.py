@@ -41,7 +41,9 @@ _IDLE = (
 )
 _IDLE_PARTS = [(re.compile(part, re.I), words) for part, words in _IDLE]
 _ONLY_IF_ASKED = re.compile(r"(?i)\b(?:without|unless|until)\b[^,:]*")
-_RESTRAINT = re.compile(rf"(?i){_NOT}|{_BANNED}|\b(?:avoid|refrain|stop|wait|dont|leave)\b")
+_RESTRAINT = re.compile(
+    rf"(?i){_NOT}|{_BANNED}|\b(?:avoid|refrain|stop|wait|dont|leave|stay|keep|only)\b"
+)
 _SAID_OF_SOMETHING = re.compile(
     r"(?i)(?:\b(?:is|are|be|remains?|stays?)|['\u2019](?:s|re)) "
     r"(?:(?:also|now|still|all|both|always"

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from dimag.model.paths import ROOT, excluded, is_glob, is_inside, wanted
 
@@ -16,6 +17,7 @@ _LOCAL = re.compile(r"(?:AGENTS?|CLAUDE|GEMINI)(?:\.override)?\.(?i:md)")
 _EVERYTHING = {"*", "**", "**/*"}
 
 
+@cache
 def home_of(path: str) -> str:
     """The folder that a file at this path speaks for."""
     aside = (_TOOL_FOLDER if _LOCAL.fullmatch(posixpath.basename(path)) else _ASIDE).search(path)

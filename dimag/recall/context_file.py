@@ -10,6 +10,7 @@ from pathlib import Path
 
 from dimag import disk
 from dimag.markdown import limits
+from dimag.model import decoding
 from dimag.model.context_block import BEGIN, BEGIN_PREFIX, END
 from dimag.model.errors import DimError
 from dimag.model.evidence import Result
@@ -55,22 +56,23 @@ def generate(session: Session, file: Path, *, write: bool) -> bool:
     if Path(os.path.abspath(file)).is_relative_to(root) and not real.is_relative_to(root):
         raise DimError(f"{file} is a link out of the repository", f"If you mean it, name {real}.")
     before = limits.read(real, file.name) if real.exists() else b""
-    encoding = _WIDE.get(before[:2], "utf-8")
-    errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
+    encoding, errors = _codec(before)
     text = before.decode(encoding, errors)
     start, end = _place(text, file) or (len(text), len(text))
     standing = _sections_in(text[start:end])
 
     lines = list(_lines(session, real, _warnings_in(standing)))
     kept = context_budget.fitting(lines, (text[:start] + text[end:]).strip())
-    block = _block(kept, lines)
+    block = [
+        it.encode(encoding, "xmlcharrefreplace").decode(encoding) for it in _block(kept, lines)
+    ]
     after = _splice(text, block, file).encode(encoding, errors)
     if write and after != before:
         disk.replace(real, after)
     if len(kept) < len(lines):
         session.warn(
             f"the block has room for {len(kept)} of {len(lines)} memories. "
-            "`dim update ID --pin` puts one ahead of the others."
+            "`dim pin ID` puts one ahead of the others."
         )
     if len(after) > context_budget.FILE_BYTES:
         session.warn(
@@ -79,6 +81,14 @@ def generate(session: Session, file: Path, *, write: bool) -> bool:
             "Shorten it, or move the block to its top."
         )
     return after != before if write else standing != _sections_in("\n".join(block))
+
+
+def _codec(content: bytes) -> tuple[str, str]:
+    """The file's own encoding, and the handling of errors that keeps each of its bytes."""
+    if wide := _WIDE.get(content[:2]):
+        return wide, "surrogatepass"
+    is_utf8 = decoding.is_plain_utf8(content) or not decoding.decode(content).is_guess
+    return "utf-8" if is_utf8 else decoding.WESTERN, "surrogateescape"
 
 
 def _lines(
@@ -161,7 +171,7 @@ def _block(kept: list[BlockLine], all_lines: list[BlockLine]) -> list[str]:
     if left_out := len(all_lines) - len(kept):
         stale = sum(it.is_warning for it in all_lines) - sum(it.is_warning for it in kept)
         lines += ["", prose.footer(left_out, stale)]
-    return [*lines, "", _UNFORMATTED[1], END]
+    return [*lines, "", _UNFORMATTED[1], "", END]
 
 
 def _inert(text: str) -> str:

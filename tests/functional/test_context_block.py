@@ -15,13 +15,13 @@ def load(repo, number, **fields):
 
 
 def test_the_block_is_one_that_prettier_leaves_alone(repo):
-    """As Prettier 2 and 3 do. Without the blank line, the last mark would belong to the list."""
+    """Prettier 2 and 3 keep what is between their marks, and 2 wants a blank line after them."""
     repo.remember("Keep __init__.py and *.py * small_")
     repo.dim("generate-context")
     assert (repo / "AGENTS.md").read_text() == (
         f"{BEGIN}\n<!-- prettier-ignore-start -->\n\n## What the team knows about this code\n\n"
         "### Gotchas\n\n- Keep __init__.py and *.py * small_\n\n"
-        f"<!-- prettier-ignore-end -->\n{END}\n"
+        f"<!-- prettier-ignore-end -->\n\n{END}\n"
     )
 
 
@@ -76,3 +76,11 @@ def test_an_existing_file_is_used_in_any_letter_case(repo, name):
     assert repo.dim("generate-context").out == f"Updated {name}.\n"
     assert not Project(repo.path).generate_context()
     assert [it.name for it in repo.path.iterdir() if it.name.lower() == "agents.md"] == [name]
+
+
+def test_a_file_in_windows_1252_stays_in_it(repo):
+    repo.write({"AGENTS.md": "Don\u2019t round.\n".encode("cp1252")})
+    repo.remember("Say “café” and 税")
+    repo.dim("generate-context")
+    assert "- Say “café” and &#31246;\n" in (repo / "AGENTS.md").read_text("cp1252")
+    repo.dim("generate-context", "--check")

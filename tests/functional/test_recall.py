@@ -154,7 +154,7 @@ def test_the_context_block_is_stable_until_a_claim_breaks(repo, days_pass):
     repo.dim("generate-context", "--check", code=2)
     repo.dim("generate-context")
     written = (repo / "AGENTS.md").read_text()
-    assert written.splitlines()[4:-3] == [
+    assert written.splitlines()[4:-4] == [
         *("", "### Guardrails", "", "- **Never:** Push to main (src)"),
         *("", "### Invariants", "", "- Cents &lt;!-- see &#64;secrets.txt and `@a<b`"),
     ]
@@ -178,7 +178,7 @@ def test_the_rest_of_the_file_and_its_link_are_kept(repo, encoding):
     repo.dim("generate-context", "CLAUDE.md")
     text = (repo / "AGENTS.md").read_bytes().decode(encoding)
     assert text.startswith(before + BEGIN)
-    assert text.endswith(f"\r\n- Claim\r\n\r\n<!-- prettier-ignore-end -->\r\n{END}{after}")
+    assert text.endswith(f"\r\n- Claim\r\n\r\n<!-- prettier-ignore-end -->\r\n\r\n{END}{after}")
     assert (repo / "CLAUDE.md").is_symlink()
     assert (repo / "AGENTS.md").stat().st_mode & 0o777 == 0o640
 

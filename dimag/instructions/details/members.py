@@ -1,11 +1,12 @@
 """The members of a list: of a folder, of a constant, or of a file of settings."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 
 from dimag.code.words import is_other_code
-from dimag.evidence.values import literal
+from dimag.evidence.values import Value, literal
 from dimag.instructions.detail import Detail, Reference, Topic
 from dimag.instructions.details import counts, values, words
 from dimag.instructions.mentions import Sentence
@@ -23,7 +24,8 @@ def find(sentence: Sentence) -> Iterator[Detail]:
     spans = (_ITEM.fullmatch(it.text) for it in sentence.spans if sentence.affirms(it.at))
     items = [*(it.text for it in terms if it.is_listed), *(span[1] for span in spans if span)]
     if len(items) > 1:
-        yield from (Member(item, items, sentence) for item in items)
+        distinct = frozenset(items)
+        yield from (Member(item, distinct, sentence) for item in dict.fromkeys(items))
         sizes = (
             it for it in counts.COUNTED.finditer(sentence.bare) if not (it["rough"] or it["more"])
         )
@@ -32,38 +34,48 @@ def find(sentence: Sentence) -> Iterator[Detail]:
 
 
 class Member(Detail):
-    """One of at least two items that the line finds in a place or a constant that it names."""
+    """One of at least two items that the line finds in a place or a constant that it names.
 
-    def __init__(self, text: str, items: list[str], sentence: Sentence) -> None:
+    What depends on the whole list is worked out once, and shared by its items.
+    """
+
+    def __init__(self, text: str, items: frozenset[str], sentence: Sentence) -> None:
         super().__init__(text)
         self._items, self._sentence = items, sentence
 
     def reference(self, reading: Reading) -> Reference | None:
         for path, key, members in _lists(self._sentence, self._items, reading):
-            if self.text in members and len(set(members) & set(self._items)) > 1:
+            if self.text in members and len(self._items.intersection(members)) > 1:
                 piece = Evidence(
                     "VALUE", f"{path}::{key} has {literal(self.text)}", self.text, values.WHOLE
                 )
                 return Reference(Topic.MEMBER, piece, (path,))
-        for folder in reading.paths_in(self._sentence):
-            stems = _stems(folder, reading)
-            if (stem := stems.get(self.text.lower())) and sum(
-                it.lower() in stems for it in self._items
-            ) > 1:
+        for folder, stems in reading.once(
+            ("folders", self._sentence), partial(self._folders, reading)
+        ):
+            if stem := stems.get(self.text.lower()):
                 piece = Evidence("PATH_EXISTS", f"{folder}/**/*{stem}*", self.text)
                 return Reference(Topic.MEMBER, piece, (folder,))
         return self._in_configuration(reading)
+
+    def _folders(self, reading: Reading) -> list[tuple[str, dict[str, str]]]:
+        """Those that hold at least two of the items."""
+        named = Counter(it.lower() for it in self._items)
+        found = (
+            (it, _stems(it, reading)) for it in dict.fromkeys(reading.paths_in(self._sentence))
+        )
+        return [(folder, stems) for folder, stems in found if sum(named[it] for it in stems) > 1]
+
+    def _words_in(self, path: str, reading: Reading) -> dict[str, Reference]:
+        items = (it for it in self._items if it.lower() not in COMMON)
+        return {it: found for it in items if (found := words.reference(it, reading, path))}
 
     def _in_configuration(self, reading: Reading) -> Reference | None:
         """As in "`.golangci.yml` enables bodyclose and gosec", or in a list under those words."""
         for path in reading.setting.nearby:
             if path in reading.listing.files and is_other_code(path):
-                found = {
-                    it: words.reference(it, reading, path)
-                    for it in self._items
-                    if it.lower() not in COMMON
-                }
-                if (own := found.get(self.text)) and sum(map(bool, found.values())) > 1:
+                found = reading.once((path, self._items), partial(self._words_in, path, reading))
+                if (own := found.get(self.text)) and len(found) > 1:
                     return own._replace(topic=Topic.MEMBER)
         return None
 
@@ -76,7 +88,7 @@ class WholeList(Detail):
 
     def __init__(self, text: str, items: list[str], sentence: Sentence) -> None:
         super().__init__(text, *items)
-        self._items, self._sentence = set(items), sentence
+        self._items, self._sentence = frozenset(items), sentence
 
     def reference(self, reading: Reading) -> Reference | None:
         for path, key, members in _lists(self._sentence, self._items, reading):
@@ -99,13 +111,14 @@ class WholeList(Detail):
 
 
 def _lists(
-    sentence: Sentence, items: Collection[str], reading: Reading
+    sentence: Sentence, items: frozenset[str], reading: Reading
 ) -> Iterator[tuple[str, str, tuple[str, ...]]]:
-    for span in sentence.spans[:3]:
-        others = sorted(set(items) - {span.text})
-        if re.fullmatch(r"[A-Za-z_][\w.-]*", span.text) and len(others) > 1:
-            key = ("lists", span.text, *others)
-            found = reading.context.shared(key, partial(values.called, span.text, reading, others))
+    def look(name: str) -> list[tuple[str, Value]]:
+        return values.called(name, reading, sorted(items - {name}))
+
+    for name in (span.text for span in sentence.spans[:3]):
+        if re.fullmatch(r"[A-Za-z_][\w.-]*", name) and len(items) - (name in items) > 1:
+            found = reading.context.shared(("lists", name, items), partial(look, name))
             yield from ((path, it.key, it.members) for path, it in found if it.members)
 
 

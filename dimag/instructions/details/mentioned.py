@@ -88,7 +88,7 @@ class Mentioned(Detail):
 
     def _definition(self, reading: Reading) -> Reference | None:
         name = self._name
-        if not (name and languages.is_available()):
+        if not (name and reading.context.shared("has a parser", languages.is_available)):
             return None
         if not (found := name_lookup.meant(name, self._mention, reading.setting, reading.context)):
             return None
