@@ -1,6 +1,7 @@
 """What a text says of the things that it names: that they are gone, planned, banned or examples."""
 
 import re
+from bisect import bisect_right
 from functools import lru_cache
 
 _ABSENCE = re.compile(
@@ -74,10 +75,15 @@ _CREATION = re.compile(
 )
 _ASIDE_TITLE = re.compile(
     r"(?i)\b(?<!ing )(?<!soft[ -])(?:removed|deleted|deprecated|obsolete|retired)\b(?![/`-])"
+    r"|^\W*(?:former|dropped)\b(?![/`-])|\b(?:(?:is|are|now) gone|(?:we|were|was) dropped)\W*$"
     r"|\b(?:no longer|planned|roadmap|future"
     r"|upcoming|proposed|changelog|release notes|examples?|samples?|not yet)\b(?![/`-])"
     r"|^(?:to[ -]?do|ideas|history|before|old)\W*$"
     r"|\be\.g\.?$|\b(?:for instance|such as)$"
+)
+_GONE_TITLE = re.compile(
+    r"(?i)\W*(?:removed|deleted|retired|former|old)"
+    r"(?: (?:file|path|module|folder|name|script|command|location|package|api)s?)?\W*$"
 )
 _KEPT_EXAMPLES = re.compile(
     r"(?i)\b(?:examples?|samples?)(?= \(`| (?:\w+ ){0,2}(?:in|under|at) `| (?:folder|directory))"
@@ -130,6 +136,13 @@ def _all(pattern: re.Pattern[str], sentence: str) -> list[re.Match[str]]:
     return list(pattern.finditer(sentence))
 
 
+def _ending_near(pattern: re.Pattern[str], sentence: str, at: int) -> list[re.Match[str]]:
+    """The matches that end within reach before the offset."""
+    found = _all(pattern, sentence)
+    first, last = (bisect_right(found, it, key=re.Match.end) for it in (at - _REACH, at))
+    return found[first:last]
+
+
 def _is_called_gone(sentence: str, at: int) -> bool:
     words = (it for it in _all(_ABSENCE, sentence) if not _is_of_something_else(it, at))
     if not (said := next(words, None)):
@@ -157,15 +170,17 @@ def _is_of_something_else(word: re.Match[str], at: int) -> bool:
 
 def _is_in_a_condition(sentence: str, word: int, at: int) -> bool:
     """Whether the word is in a clause such as "if tests fail", and the offset is outside it."""
-    clauses = (range(*it.span()) for it in _all(_CONDITION, sentence))
-    return any(word in it and at not in it for it in clauses)
+    found = _all(_CONDITION, sentence)
+    number = bisect_right(found, word, key=re.Match.end)
+    clause = range(*found[number].span()) if number < len(found) else range(0)
+    return word in clause and at not in clause
 
 
 def is_negated(sentence: str, at: int) -> bool:
     """Whether it is named as something to keep away from, so that its absence is no news."""
     if _IS_UNWANTED.match(sentence, at):
         return True
-    words = (it for it in _all(_NEGATION, sentence) if at - _REACH < it.end() <= at)
+    words = _ending_near(_NEGATION, sentence, at)
     return any(_reaches(word, at) for word in words if not _is_idle(word))
 
 
@@ -185,7 +200,7 @@ def _is_idle(word: re.Match[str]) -> bool:
     sentence, start = word.string, word.start()
     if word["over"]:
         return not _PREFERENCE.search(sentence, 0, start)
-    earlier = (it for it in _all(_NEGATION, sentence) if it.end() <= start and not it["over"])
+    earlier = (it for it in _ending_near(_NEGATION, sentence, start) if not it["over"])
     return word[0].lower() == "without" and any(_reaches(it, start) for it in earlier)
 
 
@@ -211,6 +226,11 @@ def sets_aside(title: str, *, but_examples: bool = False) -> bool:
     """Whether a heading or lead-in calls what is under it removed, planned or an example."""
     kept = _EXAMPLES if but_examples else _KEPT_EXAMPLES
     return _ASIDE_TITLE.search(kept.sub("", title)) is not None
+
+
+def lists_what_is_gone(title: str) -> bool:
+    """Whether it says so plainly enough to count as a file's title or as a column's."""
+    return _GONE_TITLE.match(title) is not None
 
 
 def bans(title: str) -> bool:
