@@ -28,7 +28,7 @@ class Connection(NamedTuple):
 def connect(root: Path, names: Sequence[str], *, dry_run: bool, remove: bool) -> list[Connection]:
     """Without names, the clients that the repository shows signs of."""
     names = list(dict.fromkeys(name.lower() for name in names)) or _in_use(root, any_at_all=remove)
-    plan = _Plan(root, leaving=names if remove else ())
+    plan = _Changes(root, leaving=names if remove else ())
     done = [plan.connection(name) for name in names]
     if not dry_run:
         for change in (change for connection in done for change in connection.files):
@@ -47,7 +47,7 @@ def _in_use(root: Path, *, any_at_all: bool) -> list[str]:
     return names
 
 
-class _Plan:
+class _Changes:
     def __init__(self, root: Path, leaving: Sequence[str]) -> None:
         self._root = root
         self._leaving = leaving
