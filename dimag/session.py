@@ -13,7 +13,7 @@ from dimag import disk
 from dimag.evidence.context import CheckContext
 from dimag.git.lineage import WorkTreeLineage
 from dimag.git.repository import Repository
-from dimag.git.worktree import WorkTreeSnapshot
+from dimag.git.worktree import TouchedSnapshot, WorkTreeSnapshot
 from dimag.model import lifecycle
 from dimag.model.check_state import CheckState, EvidenceState, on_this_code
 from dimag.model.errors import DimError
@@ -114,6 +114,8 @@ class Caller(NamedTuple):
     """False if its call of verify, check or why is not something that a user typed."""
     is_a_hook: bool = False
     """It waits for other processes no longer than its budget."""
+    touched: Sequence[str] = ()
+    """The files that it works on, which count as code even before they are added to git."""
 
 
 _THE_USER = Caller()
@@ -137,7 +139,9 @@ class Session:
         self.result_log = ResultLog(repo, warn)
         self.checks = CheckStore(repo, warn)
         self.ledger = Ledger(repo.common_dir)
-        self.work_tree = WorkTreeSnapshot(repo)
+        self.work_tree = (
+            TouchedSnapshot(repo, caller.touched) if caller.touched else WorkTreeSnapshot(repo)
+        )
         self.context = CheckContext(self.work_tree, self.gate, prefix=repo.prefix)
         self.lineage = WorkTreeLineage(self.work_tree, self.context.ancestry)
         self.is_asked_to_check = False

@@ -23,9 +23,11 @@ _LINT_SECONDS = 15
 _MIN_QUOTED = 12
 
 
-def at_the_start(session: Session, loads: Sequence[str]) -> str:
+def at_the_start(session: Session, loads: Sequence[str], folder: Path) -> str:
     sources = files.read_usual(session.repo, session.warn)
-    loaded = _loaded(session, sources, loads)
+    here = folder.resolve()
+    down = [it for it in (*reversed(here.parents), here) if it.is_relative_to(session.repo.root)]
+    loaded = [file for it in down for file in _loaded(session, sources, loads, it)]
     wrong = None
     with suppress(OutOfTimeError), time_limit(_LINT_SECONDS):
         wrong = _corrections(session, sources, loaded)
@@ -45,7 +47,9 @@ def at_the_start(session: Session, loads: Sequence[str]) -> str:
     doubtful = [it for it in known if it.chosen_evidence or wrong is None]
     failing = {it.memory.id for it in refreshed(session, doubtful) if it.status is Status.STALE}
     silent = {it.id for it in known} - failing
-    told = brief(session, [], _TOKENS, general=True, leave_out=lambda it: it.id in silent).text
+    told = brief(
+        session, [], _TOKENS, general=True, anywhere=True, leave_out=lambda it: it.id in silent
+    ).text
     guardrails, rest = ("", told)
     if told.startswith("## Guardrails"):
         guardrails, _, rest = told.partition("\n\n")
@@ -53,16 +57,19 @@ def at_the_start(session: Session, loads: Sequence[str]) -> str:
     return wording.notes("this repository", "\n\n".join(parts))
 
 
-def _loaded(session: Session, sources: Sequence[Source], loads: Sequence[str]) -> list[Source]:
-    """Those that the client gives the agent, with the files that they import."""
+def _loaded(
+    session: Session, sources: Sequence[Source], loads: Sequence[str], folder: Path
+) -> list[Source]:
+    """Those in a folder that the client gives the agent, with the files that they import."""
     repo, seen, found = session.repo, set[Path](), list[Source]()
     for choices in loads:
-        name = next((it for it in choices.split("|") if (repo.root / it).exists()), None)
-        if name and (file := files.real_file(repo.root / name, repo)):
+        name = next((it for it in choices.split("|") if (folder / it).exists()), None)
+        if name and (file := files.real_file(folder / name, repo)):
             with suppress(DimError):
                 found += files.with_imports(file, repo, seen)
         elif name:
-            found += [it for it in sources if is_under(it.path, name)]
+            top = (folder / name).relative_to(repo.root).as_posix()
+            found += [it for it in sources if is_under(it.path, top)]
     return found
 
 

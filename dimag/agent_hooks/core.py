@@ -8,17 +8,17 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dimag.agent_hooks import damage, notebook, wording
-from dimag.agent_hooks.damage import Beginning
+from dimag.agent_hooks import damage, excuses, notebook, wording
+from dimag.agent_hooks.beginning import Beginning, beginning, work_since
 from dimag.agent_hooks.deadline import OutOfTimeError, time_limit
 from dimag.agent_hooks.moments import Moment, Occasion
 from dimag.agent_hooks.notebook import Notebook
 from dimag.git.finding import work_tree_of
 from dimag.model.memory import Memory
-from dimag.model.values import Oid, digest
+from dimag.model.values import digest
 from dimag.session import A_HOOK, Assessed, Session, opened
 from dimag.store.database import Warn
-from dimag.store.refs import MEMORIES, PROPOSALS
+from dimag.store.refs import MEMORIES
 
 if TYPE_CHECKING:
     from dimag.verify.check_change import Affected
@@ -40,10 +40,10 @@ def respond(occasion: Occasion, client: str, warn: Warn) -> str:
 
 def _is_an_echo(occasion: Occasion, client: str, book: Notebook) -> bool:
     now = time.time()
-    key = digest(occasion.moment.name, occasion.agent, occasion.goes_on)
+    key = digest(occasion.moment.name, occasion.agent, occasion.goes_on, occasion.prompt)
     book.calls = {it: call for it, call in book.calls.items() if now - call[1] < _AT_ONCE}
     # At the other moments, what has been told is not told again anyway.
-    if occasion.moment not in (Moment.START, Moment.STOP):
+    if occasion.moment not in (Moment.START, Moment.PROMPT, Moment.STOP):
         return False
     if book.calls.get(key, (client,))[0] != client:
         return True
@@ -79,10 +79,10 @@ class _Responder:
         if self._home and occasion.moment is Moment.PROMPT:
             parts.append(self._for_a_prompt(self._home))
         by_tree: dict[Path, list[str]] = defaultdict(list)
-        for file in occasion.files:
+        named = [Path(os.path.realpath(it.parent), it.name) for it in occasion.files]
+        for file in dict.fromkeys([*named, *(Path(os.path.realpath(it)) for it in named)]):
             if root := work_tree_of(file.parent, occasion.folder):
-                folder = Path(os.path.realpath(file.parent))
-                by_tree[root].append((folder / file.name).relative_to(root).as_posix())
+                by_tree[root].append(file.relative_to(root).as_posix())
         about_files = [self._for_files(root, paths) for root, paths in by_tree.items()]
         return "\n\n".join(filter(None, (*about_files, *parts)))
 
@@ -92,7 +92,7 @@ class _Responder:
         self._book.needs_start &= bool(self._occasion.agent)
         with self._open(root) as session:
             self._beginning(session)
-            return at_the_start(session, self._occasion.loads)
+            return at_the_start(session, self._occasion.loads, self._occasion.folder)
 
     def _for_a_prompt(self, root: Path) -> str:
         self._book.has_just_refused = False
@@ -110,14 +110,19 @@ class _Responder:
 
     def _for_files(self, root: Path, paths: list[str]) -> str:
         is_edit = self._occasion.moment is Moment.EDIT
-        with self._open(root) as session:
-            began = self._beginning(session, but=paths if is_edit else ())
+        with self._open(root, paths) as session:
+            # To read in another work tree is not to work there.
+            if is_edit or root == self._home:
+                self._beginning(session, but=paths if is_edit else ())
             if MEMORIES not in session.repo.refs:
                 return ""
             session.work_tree.look_ahead()
+            self._book.new_files[str(root)] = list(session.work_tree.new_files)
             from dimag.recall.brief import brief
 
-            tried, broken = damage.by_an_edit(session, paths, began) if is_edit else ([], [])
+            tried, broken = (
+                damage.by_an_edit(session, paths, self._beginning(session)) if is_edit else ([], [])
+            )
             news = self._news(tried, broken)
             named = {it.memory.id for it in broken}
             # What holds for the whole repository was in the brief at the start.
@@ -165,42 +170,42 @@ class _Responder:
             now, began = UnstagedSnapshot(session.repo), self._beginning(session)
             state = now.state()
             is_untouched = not (now.edits or now.new_files) and session.repo.head == began.code
+            if is_untouched:
+                book.refused_for.pop(str(root), None)
+                book.clean_at.pop(str(root), None)
             if is_untouched or book.clean_at.get(str(root)) == state:
                 return ""
-            memories = session.index.all() if MEMORIES in session.repo.refs else []
-            broken = (
-                damage.broken_memories(session, began, memories, whole=True) if memories else []
-            )
-            lines = []
+            work = work_since(session, began)
+            has_memories = MEMORIES in session.repo.refs
+            broken = damage.by_its_work(session, began, work) if has_memories else []
+            found = []
             with suppress(OutOfTimeError), time_limit(_LINT_SECONDS):
-                lines = damage.broken_lines(session, began)
+                found = damage.broken_lines(session, work)
             # The line of an imported rule is told once, and as its memory if there is one.
             places = {it.presence.place_of(e.label) for it in broken for e, _ in it.outcomes}
-            settled = {*book.refused_for, *(_proposed(session) if broken else ())}
-            keys = {
-                digest(it.file, it.text): it for it in lines if f"{it.file}:{it.line}" not in places
-            }
-            broken = [it for it in broken if it.memory.id not in settled]
-            lines = [it for key, it in keys.items() if key not in settled]
-            book.refused_for += [*(it.memory.id for it in broken), *keys.keys() - settled]
+            found = [it for it in found if f"{it.file}:{it.line}" not in places]
+            broken, found = excuses.less_the_proposed(session, broken, found)
+            lines = {digest(it.file, it.text): it for it in found}
+            heard = book.refused_for.get(str(root), [])
+            book.refused_for[str(root)] = [*(it.memory.id for it in broken), *lines]
             book.clean_at[str(root)] = state
-            return wording.refusal(broken, lines)
+            return wording.refusal(
+                [it for it in broken if it.memory.id not in heard],
+                [it for key, it in lines.items() if key not in heard],
+            )
 
     def _beginning(self, session: Session, but: Sequence[str] = ()) -> Beginning:
-        """Taken when the agent first comes to a work tree, less the files that it just edited."""
+        """Taken when the agent first comes to a work tree."""
         repo, began = session.repo, self._book.began
         if str(repo.root) not in began:
-            code: str | None = repo.head
-            if self._occasion.session or but:
-                from dimag.git.keepsake import commit_of_work_tree
+            is_needed = self._occasion.session or but
+            as_committed = Beginning(repo.head, repo.head, session.now)
+            began[str(repo.root)] = beginning(session, but) if is_needed else as_committed
+        return Beginning(*began[str(repo.root)])
 
-                code = commit_of_work_tree(repo, but)
-            began[str(repo.root)] = code, repo.head, session.now
-        code, head, at = began[str(repo.root)]
-        return Beginning(Oid(code) if code else None, Oid(head) if head else None, at)
-
-    def _open(self, root: Path) -> AbstractContextManager[Session]:
-        return opened(root, self._warn, checks=True, caller=A_HOOK)
+    def _open(self, root: Path, paths: Sequence[str] = ()) -> AbstractContextManager[Session]:
+        touched = [*self._book.new_files.get(str(root), ()), *paths]
+        return opened(root, self._warn, checks=True, caller=A_HOOK._replace(touched=touched))
 
     def _is_told(self, memory: Memory) -> bool:
         return _key(memory) in self._told
@@ -222,12 +227,3 @@ def _marks(item: "Affected") -> set[str]:
     )
     found = [digest(place, n) for place, times in places.items() for n in range(times)]
     return {f"{item.memory.id}!{it}" for it in found or [""]}
-
-
-def _proposed(session: Session) -> set[str]:
-    """The memories for which an update or a refutation awaits review."""
-    if PROPOSALS not in session.repo.refs:
-        return set()
-    from dimag.review.queue import proposals
-
-    return {target for it in proposals(session) if (target := it.updates or it.refutes)}

@@ -1,8 +1,9 @@
 """What an agent's work has broken: nothing that was broken before it, or that it only pulled."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from dimag.agent_hooks.beginning import Beginning, Work, work_since
 from dimag.evidence import registry
 from dimag.git.snapshot import CommitSnapshot
 from dimag.git.worktree import UnstagedSnapshot
@@ -17,12 +18,7 @@ if TYPE_CHECKING:
     from dimag.verify.check_change import Affected
 
 
-class Beginning(NamedTuple):
-    """How a work tree was when the agent came to it."""
-
-    code: Oid | None
-    head: Oid | None
-    at: float
+_LATEST_COMMITS = 3
 
 
 def by_an_edit(
@@ -34,58 +30,72 @@ def by_an_edit(
     memories = [it for it in session.index.all() if _may_break(it, paths) and not it.refuted]
     if not memories:
         return [], []
-    suspects = memories
-    if all(map(session.work_tree.tracks, paths)):
-        budget = session.repo.config.seconds("dimag.hookBudget", 5)
-        checked = verify(session, memories, budget=budget, cut_short=True).memories
-        suspects = [
-            it.memory for it in checked if any(o.result is Result.FAIL for _, o in it.outcomes)
-        ]
-    found = broken_memories(session, began, suspects, whole=False) if suspects else []
-    return memories, found
+    budget = session.repo.config.seconds("dimag.hookBudget", 5)
+    checked = verify(session, memories, budget=budget, cut_short=True).memories
+    failing = [it.memory for it in checked if any(o.result is Result.FAIL for _, o in it.outcomes)]
+    if not failing:
+        return memories, []
+    return memories, broken_memories(session, began, work_since(session, began), failing)
+
+
+def by_its_work(session: Session, began: Beginning, work: Work) -> list["Affected"]:
+    from dimag.git.changes import changed_paths
+
+    now = UnstagedSnapshot(session.repo)
+    paths = changed_paths(work.baselines[0], now)
+    memories = [
+        it
+        for it in session.index.all()
+        if it.written >= int(began.at)
+        or any(piece.is_command or piece.traits.judges_change for piece in it.evidence)
+        or _may_break(it, paths)
+    ]
+    return broken_memories(session, began, work, memories, now) if memories else []
 
 
 def broken_memories(
-    session: Session, began: Beginning, memories: Sequence[Memory], *, whole: bool
+    session: Session,
+    began: Beginning,
+    work: Work,
+    memories: Sequence[Memory],
+    whole: UnstagedSnapshot | None = None,
 ) -> list["Affected"]:
-    """Only of a `whole` change can it be said that it lacks something."""
+    """Only of the `whole` of a change can it be said that it lacks something."""
     from dimag.verify.check_change import effect_on
 
-    now, found = UnstagedSnapshot(session.repo), []
-    for before in _starting_points(session, began):
-        report = effect_on(
-            session, memories, CommitSnapshot(session.repo, before), now, whole=whole
-        )
-        found = report.broken
-        if not (memories := [it.memory for it in found]):
-            break
+    now, passing = (
+        whole or UnstagedSnapshot(session.repo),
+        dict.fromkeys(began.passing, Result.PASS),
+    )
+
+    def broken_since(commit: Oid | None, suspects: Sequence[Memory]) -> list["Affected"]:
+        if not suspects:
+            return []
+        before, is_whole = CommitSnapshot(session.repo, commit), whole is not None
+        return effect_on(session, suspects, before, now, whole=is_whole, verdicts=passing).broken
+
+    found = broken_since(work.baselines[0], memories)
+    for other in work.baselines[1:]:
+        found = broken_since(other, [it.memory for it in found])
+    # One that was written meanwhile may be about code that the agent has added.
+    for commit in work.commits[: -_LATEST_COMMITS - 1 : -1]:
+        known = {it.memory.id for it in found}
+        new = [it for it in memories if it.written >= int(began.at) and it.id not in known]
+        found += [it for it in broken_since(commit, new) if not _judges_change(it)]
     return found
 
 
-def broken_lines(session: Session, began: Beginning) -> list["LintFinding"]:
+def broken_lines(session: Session, work: Work) -> list["LintFinding"]:
     from dimag.instructions.lint import broken_since
     from dimag.markdown import files
 
     sources = files.read_usual(session.repo, session.warn)
-    points = [it for it in _starting_points(session, began) if it]
+    points = [it for it in work.baselines if it]
     return broken_since(session, sources, points) if sources and points else []
 
 
-def _starting_points(session: Session, began: Beginning) -> list[Oid | None]:
-    """The code that it began with, and the commits of others that it has come to stand on."""
-    from dimag.git import changes
-
-    repo, probe = session.repo, session.checkout.probe
-    code = began.code if began.code and probe.has(began.code) else began.head
-    session.foreign_code.copies |= {code} if code and code != began.head else set()
-    if not repo.head or repo.head == began.head:
-        return [code]
-    made = session.checkout.branches.own_commits
-    own = {it.id for it in made if it.at >= int(began.at)}
-    since = changes.with_parents(repo, repo.head, *filter(None, [began.head]))
-    parents = {commit.id: its for commit, its in since if commit.id in own}
-    below = {repo.head, *(it for its in parents.values() for it in its)} - parents.keys()
-    return [*sorted(below - {began.head}), code]
+def _judges_change(item: "Affected") -> bool:
+    return any(piece.traits.judges_change for piece, _ in item.outcomes)
 
 
 def _may_break(memory: Memory, paths: Sequence[str]) -> bool:

@@ -1,11 +1,12 @@
-"""What the hooks remember of one session of an agent. It holds ids, and none of anyone's text."""
+"""What the hooks remember of one session of an agent. It holds ids and paths, and no one's text."""
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from dimag import disk
 from dimag.model.values import DAY, digest
@@ -15,13 +16,16 @@ _KEPT_FOR = 14 * DAY
 
 @dataclass
 class Notebook:
-    began: dict[str, tuple[str | None, str | None, float]] = field(default_factory=dict)
-    """For each work tree: a commit of all that it held at first, its HEAD then, and the time."""
+    began: dict[str, Sequence[Any]] = field(default_factory=dict)
+    """For each work tree, the fields of its `Beginning`."""
+    new_files: dict[str, list[str]] = field(default_factory=dict)
+    """For each work tree, those that the agent has touched and git does not track yet."""
     told: dict[str, list[str]] = field(default_factory=dict)
     """For each agent, the memories that it has been given, and the breaks that it has heard of."""
     needs_start: bool = False
     """Its context was compacted, by a client that announces no start after that."""
-    refused_for: list[str] = field(default_factory=list)
+    refused_for: dict[str, list[str]] = field(default_factory=dict)
+    """For each work tree, the memories and lines that are still broken since a refusal."""
     has_just_refused: bool = False
     clean_at: dict[str, str] = field(default_factory=dict)
     """For each work tree, a digest of the state in which it was last found to break nothing."""

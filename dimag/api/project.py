@@ -384,10 +384,10 @@ class Project:
         self, file: str | os.PathLike[str] | None = None, *, write: bool = True
     ) -> bool:
         """Update the block in a Markdown file (the root's AGENTS.md). Was it out of date?"""
-        from dimag.recall.context_file import generate
+        from dimag.recall.context_file import default_file, generate
 
         with self._open(checks=True) as session:
-            path = session.repo.root / "AGENTS.md" if file is None else self._path(file)
+            path = default_file(session.repo.root) if file is None else self._path(file)
             return generate(session, path, write=write)
 
     def history(self, memory_id: str | None = None, *, limit: int | None = None) -> list[Event]:

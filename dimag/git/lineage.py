@@ -26,7 +26,8 @@ class WorkTreeLineage:
         commit = verdict.commit
         if commit and not self._ancestry.contains(commit):
             return False
-        if verdict.is_dirty and commit == self._repo.head and not self._work_tree.edits:
+        has_unnamed_edits = verdict.is_dirty and not verdict.edits
+        if has_unnamed_edits and commit == self._repo.head and not self._work_tree.edits:
             return False
         try:
             return all(self._has_edit(commit, *edit) for edit in verdict.edits.items())
@@ -63,9 +64,10 @@ class WorkTreeLineage:
         changed = (path for path in paths if not files or self._differs_from(self._repo.head, path))
         return {path: files[path].oid if path in files else None for path in changed}
 
-    def new_files(self) -> Edits:
-        """Only that they are there counts, since a run often writes to them."""
-        return dict.fromkeys(self._work_tree.untracked(), _UNTRACKED)
+    def new_files(self, *, every: bool = True) -> Edits:
+        """Or just those that the work tree is seen with. Only that they are there counts."""
+        paths = self._work_tree.untracked() if every else self._work_tree.new_files
+        return dict.fromkeys(paths, _UNTRACKED)
 
     def _at(self, commit: Oid | None) -> Snapshot:
         return self._commits.setdefault(commit, CommitSnapshot(self._repo, commit))

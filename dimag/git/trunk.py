@@ -23,6 +23,8 @@ class OwnCommit(NamedTuple):
     id: Oid
     branch: str
     at: int
+    is_replayed: bool
+    """A rebase made it of another one."""
 
 
 class LastFetch(NamedTuple):
@@ -130,7 +132,8 @@ class Branches:
             if action.startswith("checkout: moving from "):
                 branch = action.split()[3]
             elif _MAKES_A_COMMIT.match(action):
-                found.append(OwnCommit(Oid(commit), branch, int(when.partition("{")[2][:-1])))
+                at, verb = int(when.partition("{")[2][:-1]), action.partition(":")[0]
+                found.append(OwnCommit(Oid(commit), branch, at, verb.endswith("(pick)")))
         return found[::-1]
 
     def once_had(self, name: str, commit: Oid) -> bool:

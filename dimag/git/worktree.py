@@ -18,6 +18,7 @@ _STATUS = (
     *("status", "--porcelain", "-z"),
     *("--untracked-files=no", "--no-renames", "--ignore-submodules=dirty"),
 )
+_LIST_NEW = ("ls-files", "--others", "--exclude-standard", "-z")
 _FEW_FILES = 2000
 _READ_UP_TO = 1 << 20
 _WATCHED = ord("H")
@@ -150,7 +151,7 @@ class UnstagedSnapshot(WorkTreeSnapshot):
 
     @cached_property
     def new_files(self) -> list[str]:
-        listed = self.repo.git.fields("ls-files", "--others", "--exclude-standard", "-z")
+        listed = self.repo.git.fields(*_LIST_NEW)
         return [path for path in listed if not path.endswith("/")]  # That is another repository.
 
     def _list(self) -> bytes:
@@ -158,6 +159,23 @@ class UnstagedSnapshot(WorkTreeSnapshot):
         new = (os.fsencode(f"? {FILE} - 0\t{path}") for path in self.new_files)
         rows = [*super()._list().split(b"\0")[:-1], *new]
         return b"".join(row + b"\0" for row in sorted(rows, key=lambda it: it.partition(b"\t")[2]))
+
+
+class TouchedSnapshot(UnstagedSnapshot):
+    """The work tree with just some of its new files, which count as edits."""
+
+    def __init__(self, repo: Repository, touched: Sequence[str]) -> None:
+        super().__init__(repo)
+        self._touched = touched
+
+    @cached_property
+    def new_files(self) -> list[str]:
+        listed = self.repo.git.fields("--literal-pathspecs", *_LIST_NEW, "--", *self._touched)
+        return [path for path in listed if path in self._touched]
+
+    @cached_property
+    def edits(self) -> dict[str, str]:
+        return super().edits | dict.fromkeys(self.new_files, "??")
 
 
 def _quoted_line(path: str) -> str:

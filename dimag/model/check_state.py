@@ -36,7 +36,7 @@ class EvidenceState(NamedTuple):
     passed_on: Oid | None = None
     findings: tuple[Finding, ...] = ()
     edits: Edits = {}
-    """For a deep verdict, how the code differed from that commit."""
+    """How the code differed from that commit. Of a cheap verdict, just the new files it saw."""
     at: float = 0.0
     """For a deep verdict, when it was reached."""
     elsewhere: Result | None = None

@@ -157,6 +157,7 @@ def _read(outcome: Outcome, earlier: EvidenceState | None, run: Run) -> Evidence
         commit=run.head,
         passed_on=run.head if has_passed else earlier and earlier.passed_on,
         findings=findings,
+        edits={} if run.deep else run.new_files,
         is_dirty=not run.clean,
     )
 

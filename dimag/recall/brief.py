@@ -53,10 +53,12 @@ def brief(
     max_tokens: int,
     *,
     general: bool,
+    anywhere: bool = False,
     task: str = "",
     leave_out: Callable[[Memory], bool] | None = None,
 ) -> Brief:
-    """Without `general`, memories about the whole repository are left out.
+    """Without `general`, memories about the whole repository are left out. If the work may go
+    `anywhere`, the changed files rank the memories, and rule none out.
 
     Those that the `task` is about are added, whatever their scope. `leave_out` picks the memories
     that the caller has told already, which are neither checked nor counted.
@@ -71,7 +73,7 @@ def brief(
     memories = [m for m in session.index.all() if not (m.refuted or (leave_out and leave_out(m)))]
     for memory in memories:
         close = scope.closeness(memory) if paths else 0
-        if close is None and not named and memory.kind is Kind.GUARDRAIL:
+        if close is None and not named and (anywhere or memory.kind is Kind.GUARDRAIL):
             close = -1  # Nobody has said that the work will stay within the changed files.
         is_in_scope = close is not None and (general or close > 0)
         if (is_in_scope or memory.id in wanted) and session.presence(memory).applies:

@@ -1,7 +1,7 @@
 """`dim check`: would this change make a memory stale?"""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from dimag.evidence import registry
@@ -86,8 +86,12 @@ def effect_on(
     *,
     deep: bool = False,
     whole: bool = True,
+    verdicts: Mapping[str, Result] = {},
 ) -> ChangeReport:
-    """Evidence that judges a change as such counts only if this is the `whole` of it."""
+    """Evidence that judges a change as such counts only if this is the `whole` of it.
+
+    `verdicts` are from before the change, by digest, where the recorded ones may be from after it.
+    """
     paths = changes.changed_paths(before.commit, after)
     memories = [it for it in memories if not it.refuted and session.presence(it).applies]
     # What has not landed here cannot go stale here.
@@ -107,7 +111,8 @@ def effect_on(
 
     def last_verdicts() -> dict[str, Result | None]:
         states = session.states(memories).values()
-        return {key: it.verdict for state in states for key, it in state.readings.items()}
+        recorded = {key: it.verdict for state in states for key, it in state.readings.items()}
+        return {**recorded, **verdicts}
 
     effects = effects_of(Sides(before, after, paths), pieces, session, last_verdicts)
 

@@ -20,9 +20,8 @@ class Plan:
         }
         # Asked before any check runs, since results belong to the code as it was then.
         head, is_clean = session.repo.head, bool(self.due) and not session.work_tree.edits
-        edits, new_files = (
-            (session.lineage.edits(), session.lineage.new_files()) if deep else ({}, {})
-        )
+        edits = session.lineage.edits() if deep else {}
+        new_files = session.lineage.new_files(every=deep)
         self.run = Run(head, session.now, deep, is_clean, edits, new_files)
         self.reuse = Reuse(session, list(self.due.values()))
         self.reused = {} if fresh else self.reuse.outcomes()

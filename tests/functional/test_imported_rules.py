@@ -122,7 +122,7 @@ def test_every_status_in_json_comes_with_its_basis_and_whether_it_applies(repo):
 
 
 def test_agents_are_not_told_that_matching_details_are_proof(repo):
-    adopt(repo, {"AGENTS.md": f"{GO}\n"})
+    adopt(repo, {"GEMINI.md": f"{GO}\n"})
     repo.dim("init")
     said = [repo.sh("git switch -qc topic"), session_hook(repo)]
     repo.dim("generate-context", "NOTES.md")
