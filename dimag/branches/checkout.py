@@ -67,14 +67,22 @@ class Checkout:
     def applying(self, document: "Document", known: Sequence["Revision"]) -> set[str]:
         """The ids of the revisions that apply here."""
         from dimag.branches.landing import Subject
-        from dimag.model.variants import with_what_they_need
+        from dimag.branches.probe import WORK_TREE
+        from dimag.model.variants import with_forerunners, with_what_they_need
 
         here: set[str] = set()
         for revision in reversed(known):
             if revision.id not in here:
                 if self.landings.is_here(Subject.of(document, known, revision)):
                     here |= with_what_they_need(known, [revision.id])
-        return here
+        # A branch that has merged the trunk may have taken its side of a conflict.
+        merged = {it.id for it in known if it.id in here and not it.is_held}
+        rivals = (
+            it
+            for it in known
+            if it.id in here - merged and merged - with_forerunners(known, [it.id])
+        )
+        return here - {it.id for it in rivals if self.landings.loses(document, it, WORK_TREE)}
 
     def _lacking(self, commits: set[Oid]) -> set[Oid]:
         from dimag.git.ancestry import Ancestry

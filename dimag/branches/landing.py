@@ -16,7 +16,7 @@ from dimag.model import schema, traces, variants
 from dimag.model.document import EVIDENCE, Document
 from dimag.model.evidence import Evidence, Result
 from dimag.model.paths import fixed_part, is_under
-from dimag.model.revision import Revision, provenance
+from dimag.model.revision import Revision, provenance, revisions
 from dimag.model.traces import Trace
 from dimag.model.values import Json, Oid, digest, parse_time
 from dimag.store.check_store import CheckStore
@@ -120,6 +120,16 @@ class Landings:
             search[noted] = [found or tip, *search[noted]][:_TIPS_KEPT]
             self._has_news = True
         return found
+
+    def loses(self, document: Document, revision: Revision, at: Oid) -> bool:
+        """Whether the trunk has a revision that it had not seen, and this code is that one's."""
+        known = revisions(document)
+        seen = variants.with_forerunners(known, [revision.id])
+        if revision.is_new or all(it.id in seen for it in known if it.landing):
+            return False
+        subject = Subject.of(document, known, revision)
+        trunks = schema.to_memory(variants.on_the_trunk(document, known)).evidence
+        return self._probe.passes(trunks, at) and self._probe.fails(subject.new, at)
 
     def agrees(self, subject: Subject, at: Oid) -> bool | None:
         """Whether the evidence takes the code there for the new code. None if it cannot tell."""

@@ -83,19 +83,10 @@ class _Settler:
                 document = variants.unlanded(document, revision)  # The push was refused.
         for revision in (it for it in known if it.is_held and it.id in carriers):
             if not (pusher and revision.landing):
-                commit, loses = carriers[revision.id], self._loses(document, revision)
+                assert tip
+                commit, loses = carriers[revision.id], self._landings.loses(document, revision, tip)
                 document = variants.landed(document, revision, commit, pusher, overruled=loses)
         return document
-
-    def _loses(self, document: Document, revision: Revision) -> bool:
-        """Whether the trunk has a revision that it had not seen, and keeps that one's code."""
-        known, tip = revisions(document), self._branches.trunk_tip
-        seen = variants.with_forerunners(known, [revision.id])
-        if revision.is_new or all(it.id in seen for it in known if it.landing):
-            return False
-        subject = Subject.of(document, known, revision)
-        trunks = schema.to_memory(variants.on_the_trunk(document, known)).evidence
-        return self._probe.passes(trunks, tip) and self._probe.fails(subject.new, tip)
 
     def _was_pushed_from_here(self, revision: Revision) -> bool:
         landing, author = revision.landing, self._repo.author

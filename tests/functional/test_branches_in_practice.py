@@ -423,3 +423,12 @@ def test_removing_the_old_code_another_way_is_no_landing(ann, memory):
     ann.sh("git switch -q main")
     ann.commit(retries(4))
     assert seen(ann) == {THREE: STALE}
+
+
+def test_a_branch_that_takes_mains_side_of_a_conflict_shows_mains_revision(ann, bob, memory):
+    branch_with(ann, memory, 5)
+    bob.commit(retries(7))
+    reword(bob, memory, 7)
+    bob.sh("git push -q")
+    ann.sh("git fetch -q; git merge -q -X theirs --no-edit origin/main")
+    assert seen(ann) == {SEVEN: OK}
