@@ -346,6 +346,7 @@ def test_remove_leaves_nothing_behind(repo, client):
     [
         ("vscode", ".vscode/mcp.json", '{\r\n\t"servers": {\r\n\t\t"a": {} // ours\r\n\t}\r\n}'),
         ("vscode", ".vscode/mcp.json", '{\n  "servers": {\n    "a": {},\n  },\n}\n'),
+        ("vscode", ".vscode/mcp.json", '{\n  "servers": {\n    // "old": {}\n  }\n}\n'),
         ("gemini", ".gemini/settings.json", '{"theme": "dark"}'),
         (
             "claude-code",
@@ -360,6 +361,44 @@ def test_remove_gives_the_users_file_back(repo, client, name, content):
     repo.dim("setup", client)
     repo.dim("setup", client, "--remove")
     assert text_of(repo, name) == content
+
+
+@pytest.mark.parametrize(
+    ("line", "only_launches"),
+    [
+        ("./bootstrap.sh && dim hook claude-code", False),
+        ("dim hook claude-code; make docs", False),
+        ("tee log | dim hook claude-code", False),
+        ('cd "$CLAUDE_PROJECT_DIR" && uv run dim hook claude-code 2>&1 || true', True),
+    ],
+)
+def test_a_hook_is_copied_or_removed_if_it_only_launches_dim(repo, line, only_launches):
+    own = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": line}]}]}}
+    repo.write({SETTINGS: json.dumps(own)})
+    repo.dim("setup", "claude-code")
+    copied = data_of(repo, SETTINGS)["hooks"]["Stop"][0]["hooks"][0]["command"]
+    assert copied == (line if only_launches else hook_entries.command("claude-code"))
+    notes = repo.json("setup", "claude-code", "--remove")["notes"]
+    if only_launches:
+        assert (notes, (repo / SETTINGS).exists()) == ([], False)
+    else:
+        assert (data_of(repo, SETTINGS), line in notes[0]) == (own, True)
+
+
+def test_removing_one_client_keeps_a_skill_that_is_shared_by_a_link(repo):
+    repo.sh("mkdir -p .agents/skills .claude; ln -s ../.agents/skills .claude/skills")
+    repo.dim("setup", "claude-code", "codex")
+    repo.dim("setup", "claude-code", "--remove")
+    assert (repo / ".agents/skills/dimag/SKILL.md").exists()
+
+
+@pytest.mark.parametrize("clients", [("claude-code", "cursor"), ("cursor", "claude-code")])
+def test_remove_leaves_no_dangling_link(repo, clients):
+    repo.sh("mkdir -p .agents/skills .claude .cursor; ln -s ../.agents/skills .claude/skills")
+    repo.sh("echo {} > .mcp.json; ln -s ../.mcp.json .cursor/mcp.json")
+    repo.dim("setup", *clients)
+    repo.dim("setup", *clients, "--remove")
+    assert repo.sh("find . -xtype l -o -name SKILL.md") == ""
 
 
 def test_a_skill_stays_while_it_is_needed_or_has_been_adopted(repo):

@@ -41,9 +41,13 @@ class ConfigFile(ABC):
 
     def prune(self, keys: Keys) -> None:
         """Take out a value, and whatever above it is then empty."""
-        while len(keys) > 1 and len(reduce(getitem, keys[:-1], self.data)) == 1:
+        while len(keys) > 1 and self._is_alone(keys):
             keys = keys[:-1]
         self.remove(keys)
+
+    def _is_alone(self, keys: Keys) -> bool:
+        """Whether nothing else would be lost with what holds this value."""
+        return len(reduce(getitem, keys[:-1], self.data)) == 1
 
     @abstractmethod
     def _parse(self) -> Any: ...

@@ -32,7 +32,7 @@ def connect(root: Path, names: Sequence[str], *, dry_run: bool, remove: bool) ->
     done = [plan.connection(name) for name in names]
     if not dry_run:
         for change in (change for connection in done for change in connection.files):
-            _write(root, change)
+            _write(root, change, plan.linked)
     return done
 
 
@@ -53,6 +53,7 @@ class _Plan:
         self._leaving = leaving
         self._planned: dict[Path, str | None] = {}
         """By real path, as one name may be a link to another."""
+        self.linked = _linked(root)
 
     def connection(self, name: str) -> Connection:
         client, root = catalogue.named(name), self._root
@@ -82,14 +83,15 @@ class _Plan:
 
     def _skill(self, client: Client) -> FileChange:
         before = self._read(client.skill)
-        if before is not None and not skill.is_ours(before):
+        if before and not skill.is_ours(before):
             return FileChange(client.skill, before, before)
         if not self._leaving:
             is_current = before and before.replace("\r\n", "\n") == skill.text()
             return self._change(client.skill, before, before if is_current else skill.text())
         others = (it for name, it in catalogue.CLIENTS.items() if name not in self._leaving)
         is_needed = any(
-            it.skill == client.skill and server_entry.NAME in (self._read(it.file) or "")
+            _real(self._root / it.skill) == _real(self._root / client.skill)
+            and server_entry.NAME in (self._read(it.file) or "")
             for it in others
         )
         return self._change(client.skill, before, before if is_needed else None)
@@ -108,8 +110,8 @@ class _Plan:
                 f"{file} leads out of this repository, to {target}",
                 "Nothing was written. Put a file of its own in place of the link, and try again.",
             )
-        if after is None and before is not None and (self._root / file).is_symlink():
-            after = "{}\n" if file.endswith("json") else ""  # Others may lead to it too.
+        if after is None and before is not None and target in self.linked:
+            after = "{}\n" if file.endswith("json") else ""
         self._planned[target] = after
         return FileChange(file, before, after)
 
@@ -118,12 +120,23 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))  # Unlike `resolve`, it leaves a loop for `read` to report.
 
 
+def _linked(root: Path) -> set[Path]:
+    """Where links among the clients' files and folders lead. Deleting that would break them."""
+    names = [
+        Path(name)
+        for it in catalogue.CLIENTS.values()
+        for name in (it.file, it.skill, *it.signs, *([it.hooks.name] if it.hooks else ()))
+    ]
+    paths = {root / part for name in names for part in (name, *name.parents[:-1])}
+    return {_real(path) for path in paths if os.path.islink(path)}
+
+
 def _shares_its_file(root: Path, client: Client) -> bool:
     others = (other for other in catalogue.CLIENTS.values() if other is not client)
     return any(_real(root / other.file) == _real(root / client.file) for other in others)
 
 
-def _write(root: Path, change: FileChange) -> None:
+def _write(root: Path, change: FileChange, linked: set[Path]) -> None:
     if change.action == "keep":
         return
     try:
@@ -133,6 +146,8 @@ def _write(root: Path, change: FileChange) -> None:
         (root / change.path).unlink()
         with suppress(OSError):
             for folder in Path(change.path).parents[:-1]:
+                if _real(root / folder) in linked:
+                    break
                 (root / folder).rmdir()
     except OSError as error:
         raise DimError(

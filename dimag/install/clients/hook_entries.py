@@ -7,6 +7,13 @@ from dimag.install.clients.catalogue import HookFile
 from dimag.install.clients.config import ConfigFile, Keys
 from dimag.model.values import Json
 
+_SEPARATOR = re.compile(r"[;|\n]|(?<![<>])&(?!>)")
+# Steps that only find dim, or keep its absence quiet.
+_PLUMBING = re.compile(
+    r"""(?:if|then|else)?\s*(?:(?:command -v|which|type|cd|export|exit)\s.*"""
+    r"""|(?:\.|source)\s.*/activate["']?|cat\s*>\s*/dev/null|true|:|fi|)"""
+)
+
 
 def command(client: str) -> str:
     # Teammates without dim run this too. Any other status than 0 would show them an error at each
@@ -15,9 +22,13 @@ def command(client: str) -> str:
 
 
 def merge(config: ConfigFile, client: str, file: HookFile) -> list[str]:
-    """Add the hooks that are missing. One that the user has adapted is left, and is the model."""
+    """Add the hooks that are missing. One that the user has adapted is left.
+
+    It is the model for the others, unless it also does something else.
+    """
     present = list(_ours(config, client, file))
-    line = next((it for _, it in present if it != command(client)), command(client))
+    adapted = (it for _, it in present if it != command(client) and _only_launches(it, client))
+    line = next(adapted, command(client))
     for keys, it in reversed(present):
         if keys[1] not in file.events and it == command(client):
             _remove(config, keys)  # An earlier release used that event.
@@ -37,11 +48,27 @@ def merge(config: ConfigFile, client: str, file: HookFile) -> list[str]:
 
 def remove(config: ConfigFile, client: str, file: HookFile) -> list[str]:
     present = list(_ours(config, client, file))
-    for keys, _ in reversed(present):
-        _remove(config, keys)
+    notes = []
+    for keys, line in reversed(present):
+        if _only_launches(line, client):
+            _remove(config, keys)
+        else:
+            notes.append(
+                f"the {keys[1]} hook in {config.name} does more than start dim, so it stays. "
+                f"Take dim out of it by hand: `{line}`."
+            )
     if present and not file.is_grouped and list(config.data) == ["version"]:
         config.remove(("version",))
-    return []
+    return notes
+
+
+def _runs_dim(line: str, client: str) -> bool:
+    return bool(re.search(rf"""\bdim(?:ag)?["']?\s+hook\s+{client}\b""", line))
+
+
+def _only_launches(line: str, client: str) -> bool:
+    steps = (step.strip(" \t{}()") for step in _SEPARATOR.split(line))
+    return all(_runs_dim(step, client) or _PLUMBING.fullmatch(step) for step in steps)
 
 
 def _remove(config: ConfigFile, keys: Keys) -> None:
@@ -52,7 +79,6 @@ def _remove(config: ConfigFile, keys: Keys) -> None:
 
 def _ours(config: ConfigFile, client: str, file: HookFile) -> Iterator[tuple[Keys, str]]:
     """The place and the command line of each hook that runs dim for this client."""
-    runs_dim = re.compile(rf"""\bdim(?:ag)?["']?\s+hook\s+{client}\b""")
     for event, listed in (config.get(("hooks",), dict) or {}).items():
         if event not in file.events and not isinstance(listed, list):
             continue  # Gemini CLI has had settings there too.
@@ -66,7 +92,7 @@ def _ours(config: ConfigFile, client: str, file: HookFile) -> Iterator[tuple[Key
                 config.get((*keys, "command"), str) or "",
                 *(config.get((*keys, "args"), list) or ()),
             ]
-            if runs_dim.search(line := " ".join(map(str, words))):
+            if _runs_dim(line := " ".join(map(str, words)), client):
                 yield keys, line
 
 

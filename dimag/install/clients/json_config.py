@@ -40,6 +40,12 @@ class JsonConfig(ConfigFile):
             start = len(before)
         self._splice(*sorted([*edits, (start, end, "")]))
 
+    def _is_alone(self, keys: Keys) -> bool:
+        """Not even a comment stands beside it."""
+        holder, node = self._deepest(keys[:-1])[0], self._deepest(keys)[0]
+        rest = self.text[holder.start + 1 : node.item_start] + self.text[node.end : holder.end - 1]
+        return rest.strip() in ("", ",")
+
     def _parse(self) -> Any:
         parser = Parser(self.text)
         try:
