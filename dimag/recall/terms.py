@@ -22,7 +22,8 @@ STEERING = (
 
 def rarity(having: int, total: int) -> float:
     """BM25's weight for a word that so many of the memories have."""
-    return math.log(1 + (total - having + 0.5) / (having + 0.5))
+    # Among very few, a word that none has would outweigh all those that one has.
+    return math.log(1 + (max(total, 10) - having + 0.5) / (having + 0.5))
 
 
 def one_for_each_stem(words: Iterable[str]) -> list[str]:

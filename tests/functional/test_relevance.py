@@ -116,6 +116,13 @@ def test_what_a_prompt_is_about(shop, prompt, expected):
         assert claims(about(session, prompt, 3)) == expected
 
 
+def test_a_prompt_finds_the_only_memory(repo):
+    only = "Refunds go through the ledger queue, never straight to the gateway"
+    store(repo, only)
+    with opened(repo) as session:
+        assert claims(about(session, "Send refunds to the gateway", 3)) == [only]
+
+
 def test_a_prompt_gets_fresh_answers_and_none_twice(repo):
     repo.remember("Whole cents only", "ABSENT:src :: float", options=["-p", "src/money.py"])
     repo.dim("verify")
