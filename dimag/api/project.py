@@ -518,16 +518,14 @@ class Project:
 
         Nothing is stored, and only approved commands run.
         """
-        from dimag.edit.draft import Draft
+        from dimag.edit.proving import from_root
         from dimag.verify.dry_run import dry_run
 
         if not _listed(evidence):
             raise DimError("there is no evidence to try", "Give it as TYPE:payload.")
         with self._open(settles=False) as session:
-            draft = Draft("", counters=_listed(counter)).citing(
-                (), _listed(evidence), session.context
-            )
-            return dry_run(session, draft.evidence, draft.counters, commits)
+            counters = from_root(_listed(counter), session.context)
+            return dry_run(session, _listed(evidence), counters, commits)
 
     def drift(self, memory_id: str) -> str:
         """A diff of what has changed under a stale memory's failed evidence. Nothing is run."""

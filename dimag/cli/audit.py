@@ -46,7 +46,8 @@ def audit(files: tuple[str, ...], as_json: bool) -> None:
             f"  {line.text}",
             (only_if(line.is_false, "  (false already)"), "yellow"),
         )
-    say((found.verdict, "bold"))
+    if found.verdict:
+        say((found.verdict, "bold"))
     if found.lines:
         lines = count(
             len(found.lines), "line of instruction files has", "lines of instruction files have"

@@ -38,6 +38,7 @@ def propose(
     """Suggest a memory or an update, for a person to review.
 
     Nothing changes, and no command is approved, until someone answers in `dim review`.
+    An update replaces any that still waits for the same memory, so give all its evidence at once.
 
     \b
     Example:
@@ -82,6 +83,8 @@ def try_evidence(
 
     It says whether each piece passes, whether it can fail, and whether recent commits would have
     broken it. Only approved commands run. Exits 2 unless all pass and can fail.
+
+    Regexes are RE2: no look-around or back-references.
 
     \b
     Example:

@@ -50,11 +50,17 @@ def list_queue(as_json: bool) -> None:
     if as_json:
         terminal.say_json(json.versioned(items=[json.of_item(item) for item in items]))
         return
+    # Approving an update approves the rule that it waits with, so the two are shown as one.
+    updated = {it.updates for it in items if isinstance(it, Proposal)}
+    rules = {it.id: it for it in items if isinstance(it, Proposal) and it.id in updated}
+    items = [it for it in items if it.id not in rules]
     for file, group in groupby(items, review_walk.group_of):
         listed = list(group)
         review_walk.introduce(file, listed)
         for item in listed:
             review_walk.describe(item)
+            if isinstance(item, Proposal) and (rule := rules.get(item.updates or "")):
+                review_walk.describe_import(rule, item)
     if items:
         say(f"{count(len(items), 'item')}. Answer with `dim review`, or `dim review approve ID`.")
     else:

@@ -3,7 +3,7 @@
 import json
 import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import click
 
@@ -13,6 +13,7 @@ from dimag.cli.terminal import say
 from dimag.cli.write import confirm
 from dimag.edit.reanchoring import OutdatedClaimError
 from dimag.model.deeds import MemoryChange
+from dimag.model.evidence import Evidence, Outcome
 from dimag.model.schema import to_memory
 from dimag.model.text import count, only_if
 from dimag.model.values import Json, short
@@ -100,11 +101,23 @@ def describe(item: Item) -> None:
             say((f"    {kind}{only_if(scope, f', about {scope}')}", "dim"))
         for piece in item.removes:
             say(("    removes ", "red"), *views.evidence_parts(piece))
-        for piece, outcome in item.outcomes:
-            result = (f"{outcome.result:7} ", views.COLOURS[outcome.result])
-            reason = only_if(outcome.result is not Result.PASS, f"  {outcome.detail}")
-            say("    ", result, *views.evidence_parts(piece), (reason, "dim"))
+        _describe_results(item.outcomes)
         _describe_counters(item)
+
+
+def describe_import(rule: Proposal, update: Proposal) -> None:
+    """What approving an update brings along."""
+    kept = [it for it in rule.outcomes if it[0] not in (*update.removes, *update.memory.evidence)]
+    evidence = only_if(kept, ", with the evidence that dim derived from it:") or "."
+    say(f"    Also imports the line ({views.kind_of(rule.memory)}){evidence}")
+    _describe_results(kept)
+
+
+def _describe_results(outcomes: Sequence[tuple[Evidence, Outcome]]) -> None:
+    for piece, outcome in outcomes:
+        result = (f"{outcome.result:7} ", views.COLOURS[outcome.result])
+        reason = only_if(outcome.result is not Result.PASS, f"  {outcome.detail}")
+        say("    ", result, *views.evidence_parts(piece), (reason, "dim"))
 
 
 def _describe_check(item: Proposal) -> None:

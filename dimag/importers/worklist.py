@@ -9,6 +9,7 @@ from dimag.instructions.analyses import analyses
 from dimag.instructions.results import Verdict
 from dimag.markdown import files
 from dimag.markdown.files import Source
+from dimag.markdown.rule import Form, Rule
 from dimag.model.document import Document
 from dimag.model.errors import DimError
 from dimag.model.memory import Memory
@@ -36,15 +37,25 @@ def with_lines(session: Session, audit: Audit, sources: Sequence[Source], *, onl
             rule.rule.line,
             rule.draft.claim,
             len(rule.details),
-            any(it.verdict is not Verdict.HOLDS for it in rule.details),
+            _is_false(rule),
         )
         for rule in _rules(session, sources)
         if rule.id not in decided and not rule.source.is_decision
+        if _is_false(rule) or not _is_heading(rule.rule)
     ]
     places = {it.id: session.presence(it).place_of() for it, _ in audit.weak}
     paths = {it.path for it in sources}
     weak = [it for it in audit.weak if not only or session.presence(it[0]).file in paths]
     return audit._replace(weak=weak, lines=lines, places=places, proposed=proposed)
+
+
+def _is_false(rule: ImportedRule) -> bool:
+    return any(it.verdict is not Verdict.HOLDS for it in rule.details)
+
+
+def _is_heading(rule: Rule) -> bool:
+    """Or a lead-in. Unlike the entries of a tree, these assert nothing."""
+    return rule.is_outline and all(part.form is Form.PROSE for part in rule.parts)
 
 
 def target_named(session: Session, place: str) -> UpdateTarget:

@@ -4,7 +4,7 @@ from dimag.api import Assessed, Report, Result, Status
 from dimag.install.overview import Overview
 from dimag.model.lifecycle import RULE_STANDS, label
 from dimag.model.memory import Staleness, tally
-from dimag.model.text import only_if
+from dimag.model.text import count, only_if
 from dimag.recall import prose
 from dimag.review import wording
 from dimag.review.suggestions import Proposed
@@ -16,8 +16,14 @@ from dimag.verify.report import Checked
 _MOST, _MOST_QUOTES = 50, 5
 
 
-def hits(found: list[Assessed]) -> str:
-    return "\n".join(map(prose.line, found)) or "No memory matches."
+def hits(found: list[Assessed], budget: int) -> tuple[str, list[Assessed]]:
+    """Those that fit, as text and as data."""
+    if len(prose.within(found, budget, overhead=1)) == len(found):
+        return "\n".join(map(prose.line, found)) or "No memory matches.", found
+    note = "({} left out; raise max_tokens.)"
+    shown = prose.within(found, budget - prose.tokens(note.format("100 matches")), overhead=1)
+    left_out = count(len(found) - len(shown), "match", "matches")
+    return "\n".join([*map(prose.line, shown), note.format(left_out)]), shown
 
 
 def proposed(proposal: Proposed) -> str:

@@ -26,14 +26,14 @@ TYPE:payload strings. Prefer those that need no shell: PATH_EXISTS:path, CONTAIN
 ABSENT:globs :: regex, SYMBOL:path::Name, CODE_REF:path::Name, COMMIT_REF:rev:path, \
 VALUE:path::key == value, DEPENDS:name version, TASK:make lint, COUNT:<= 25 :: globs, \
 NO_PATTERN:globs :: print($$$), NO_IMPORT:globs :: path or package, \
-EACH:globs :: CONTAINS:{path} :: regex, CHANGES_WITH:globs :: globs. \
+EACH:globs :: CONTAINS:{path} :: regex, CHANGES_WITH:globs :: globs. Regexes are RE2. \
 STATIC_CHECK:command and TEST_RESULT:command do not run until a person approves them."""
 
 _COUNTER = "`path :: text` that, added to that file, must make the evidence fail. It is tried."
 
 _UPDATES = """\
 The id of a memory, or the FILE:LINE of a rule, to change. New evidence replaces what fails, \
-unless remove_evidence numbers the pieces."""
+unless remove_evidence numbers the pieces. It replaces a waiting update of that memory."""
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 
@@ -84,14 +84,10 @@ def _add_reading(server: MCPServer, calls: Calls) -> None:
 
         def work(project: Project, named: list[str]) -> Answer:
             found = project.recall(
-                query,
-                paths=named,
-                kind=kind,
-                limit=limit,
-                max_tokens=max_tokens,
-                refuted=include_refuted,
+                query, paths=named, kind=kind, limit=limit, refuted=include_refuted
             )
-            return answers.hits(found), json.of_memories(found)
+            text, shown = answers.hits(found, max_tokens)
+            return text, json.of_memories(shown)
 
         return await calls.run(work, folder, paths)
 
@@ -173,17 +169,20 @@ def _add_proposing(server: MCPServer, calls: Calls) -> None:
     ) -> CallToolResult:
         """Propose a memory, an update or a refutation. A person decides, with `dim review`."""
 
+        # A FILE:LINE tells the work tree as a path does.
+        place = [updates] if updates and ":" in updates else []
+
         def work(project: Project, named: list[str]) -> Answer:
             proposed = project.propose(
                 claim,
                 kind=kind,
                 level=level,
-                paths=named,
+                paths=named[len(place) :],
                 symbols=symbols,
                 evidence=evidence,
                 refutes=refutes,
                 counter=counter or (),
-                updates=updates,
+                updates=named[0] if place else updates,
                 remove_evidence=[remove_evidence]
                 if isinstance(remove_evidence, int)
                 else remove_evidence,
@@ -191,7 +190,8 @@ def _add_proposing(server: MCPServer, calls: Calls) -> None:
             )
             return answers.proposed(proposed), json.of_proposed(proposed)
 
-        return await calls.run(work, folder, paths)
+        scope = [paths] if isinstance(paths, str) else paths
+        return await calls.run(work, folder, [*place, *scope])
 
     @server.tool(annotations=_READS)
     async def memory_worklist(

@@ -15,6 +15,7 @@ from dimag.model.secrets import SecretError, find_secret
 from dimag.model.text import count, only_if
 from dimag.model.values import Json, MemoryId, short
 from dimag.review import queue
+from dimag.review.proposing import close
 from dimag.review.queue import (
     KEPT_LEFTOVERS,
     FollowUp,
@@ -128,7 +129,7 @@ def _answer(session: Session, items: Sequence[Item], *, approve: bool) -> None:
     if proposals := [item for item in items if isinstance(item, Proposal)]:
         if approve:
             _adopt(session, proposals)
-        _close(session, proposals)
+        close(session, [it.memory.id for it in proposals], rejected=not approve)
 
 
 def reword(session: Session, proposal: Proposal, claim: str) -> None:
@@ -206,6 +207,15 @@ def _settle(session: Session, rival: Rival, value: Json) -> None:
 
 
 def _adopt(session: Session, proposals: Sequence[Proposal]) -> None:
+    # Updates of one memory from several branches are each held for their own, so they take turns.
+    first = {it.updates: it.id for it in reversed(proposals)}
+    later = [it for it in proposals if it.updates and first[it.updates] != it.id]
+    _adopt_together(session, [it for it in proposals if it not in later])
+    for update in later:
+        _adopt_together(session, [update])
+
+
+def _adopt_together(session: Session, proposals: Sequence[Proposal]) -> None:
     proposed = session.proposals.lookup(session.proposals.tip)
 
     def change(find: Lookup) -> Iterator[Document]:
@@ -248,6 +258,8 @@ def _amended(target: Document, proposal: Document, stamp: Stamp) -> Document:
     gone = [it for it in old.evidence if it.digest in (proposal.get("removes") or ())]
     changes = proposal.get("changes") or []
     values = {name: proposal.get(name) for name in [*changes, *["level"] * ("kind" in changes)]}
+    if "scope" in changes:  # Paths replace paths, and symbols replace symbols.
+        values["scope"] = (target.get("scope") or {}) | values["scope"]
     values |= dict.fromkeys(map(schema.evidence_field, gone))
     values |= schema.evidence_values(
         [it for it in new.evidence if it not in old.evidence or it in gone], target
@@ -255,13 +267,3 @@ def _amended(target: Document, proposal: Document, stamp: Stamp) -> Document:
     if new.counters:
         values["counter"] = list(dict.fromkeys([*(() if gone else old.counters), *new.counters]))
     return target.edit(values, stamp)
-
-
-def _close(session: Session, proposals: Sequence[Proposal]) -> None:
-    """A closed proposal is kept, so that importing its source again does not bring it back."""
-
-    def change(find: Lookup) -> Iterator[Document]:
-        for document in filter(None, (find(proposal.memory.id) for proposal in proposals)):
-            yield document.edit({"forgotten": True}, session.stamp())
-
-    session.proposals.write(f"Close {count(len(proposals), 'proposal')}", change)

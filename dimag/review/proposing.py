@@ -1,12 +1,14 @@
 """Putting proposals in the queue. They stay in this clone until someone approves them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from dimag.model.document import Document
 from dimag.model.memory import Memory
 from dimag.model.schema import to_memory
 from dimag.model.text import count
+from dimag.model.values import MemoryId
 from dimag.session import Session
+from dimag.store.document_store import Lookup
 
 
 def propose(session: Session, documents: Sequence[Document]) -> list[Memory]:
@@ -29,6 +31,19 @@ def propose(session: Session, documents: Sequence[Document]) -> list[Memory]:
     if new:
         session.proposals.add(new.values(), f"Propose {count(len(new), 'item')}")
     return [to_memory(document) for document in new.values()]
+
+
+def close(session: Session, ids: Sequence[MemoryId], *, rejected: bool = False) -> None:
+    """A closed proposal is kept, so that importing its source again does not bring it back."""
+
+    def change(find: Lookup) -> Iterator[Document]:
+        for document in filter(None, map(find, ids)):
+            # An update that was approved or replaced may be called for again.
+            reason = {"rejected": True} if rejected and document.get("updates") else {}
+            yield document.edit({"forgotten": True, **reason}, session.stamp())
+
+    if ids:
+        session.proposals.write(f"Close {count(len(ids), 'proposal')}", change)
 
 
 def taken_ids(session: Session) -> set[str]:

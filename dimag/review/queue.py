@@ -182,7 +182,8 @@ def proposals(session: Session) -> list[Proposal]:
     checks = [it for it in found if it.checks and (it.checks in waiting or _lacks(it, session))]
     updates = [it for it in found if it.target]
     return sorted(
-        [*waiting.values(), *checks, *updates], key=lambda item: (item.memory.created, item.id)
+        [*waiting.values(), *checks, *updates],
+        key=lambda item: (item.memory.created, bool(item.updates), item.id),
     )
 
 

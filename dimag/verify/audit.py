@@ -68,7 +68,7 @@ class Audit(NamedTuple):
     def verdict(self) -> str:
         total = len(self.weak) + self.sound
         if not total:
-            return "No memories to audit. `dim remember` adds one."
+            return "" if self.lines else "Nothing to audit."
         return f"{memories(total)}: {len(self.weak)} weak, {self.sound} sound."
 
 

@@ -86,9 +86,11 @@ class DryRun(NamedTuple):
 
 
 def dry_run(
-    session: Session, pieces: Sequence[Evidence], counters: Sequence[str], commits: int
+    session: Session, typed: Sequence[str], counters: Sequence[str], commits: int
 ) -> DryRun:
     """Nothing is stored, and only approved commands run."""
+    read = [_prepared(text, session.context) for text in typed]
+    pieces = [it for it in read if isinstance(it, Evidence)]
     outcomes: dict[str, Outcome] = {}
     execute([it for it in pieces if it.tier is not Tier.DEEP], session.context, outcomes)
     quick = [it for it in pieces if it.digest in outcomes]
@@ -113,11 +115,24 @@ def dry_run(
 
     tried = []
     with closing(Scratch(session.repo)) as scratch:
-        for piece in pieces:
+        for piece in read:
+            if isinstance(piece, Tried):
+                tried.append(piece)
+                continue
             outcome = outcomes.get(piece.digest, _DEEP)
             found = Tried(piece, outcome, *can_fail(piece, outcome))
             tried.append(_replayed(session, found, commits, scratch) if piece in passing else found)
     return DryRun(tried, [example for example, found in caught.items() if not found])
+
+
+def _prepared(text: str, context: CheckContext) -> Evidence | Tried:
+    """A piece that is refused has its answer already, and does not hold up the others."""
+    try:
+        return registry.prepare(text, context)
+    except DimError as error:
+        name, _, payload = text.partition(":")
+        outcome = Outcome(Result.UNKNOWN, f"{error.message}. {error.hint}".strip())
+        return Tried(Evidence(name, payload), outcome, None, "it is refused as written")
 
 
 def _replayed(session: Session, tried: Tried, most: int, scratch: Scratch) -> Tried:

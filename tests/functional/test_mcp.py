@@ -237,3 +237,24 @@ def test_the_tools_for_writing_evidence(repo):
         assert await call("memory_worklist") == "- AGENTS.md:2: Always write tests."
 
     converse(repo, talk)
+
+
+def test_an_update_follows_its_line_into_a_worktree(repo):
+    repo.sh("git worktree add -q ../tree")
+    repo.write({"../tree/AGENTS.md": "- Prices are never floats.\n"})
+
+    async def talk(call, tools):
+        place = f"{repo.path.parent}/tree/AGENTS.md:1"
+        assert "Proposed an update" in await call("memory_propose", updates=place, evidence=CENTS)
+
+    converse(repo, talk)
+
+
+def test_a_search_says_that_its_budget_left_a_match_out(repo):
+    repo.remember("Refunds go through the ledger queue" + " and more" * 40)
+
+    async def talk(call, tools):
+        assert "1 match left out" in await call("memory_search", query="refunds", max_tokens=60)
+        assert "left out" not in await call("memory_search", query="refunds")
+
+    converse(repo, talk)
