@@ -13,7 +13,8 @@ from dimag.install.clients.json_config import JsonConfig
 from dimag.install.clients.toml_config import TomlConfig
 from dimag.model.errors import FormatError
 
-PLAIN = {"command": "dim", "args": ["mcp"]}
+PLAIN = {"command": "dim", "args": ["mcp", "--text-only"]}
+CODEX = CLIENTS["codex"]._replace(entry={}, settings={})
 
 
 # The editors, on generated files.
@@ -148,11 +149,11 @@ def test_merging_into_toml_changes_our_entry_alone(content, data):
     replaces = bool(PLAIN.keys() & entry.keys())
     entry.update(PLAIN)
     config = TomlConfig("file", before)
-    server_entry.merge(config, CLIENTS["codex"])
+    server_entry.merge(config, CODEX)
     after = config.text
     assert tomllib.loads(after) == expected
     assert replaces or only_grew(before, after)
     assert after.count("# it's") == before.count("# it's")
     assert "\r" not in before or after.count("\n") == after.count("\r\n")
-    server_entry.merge(config, CLIENTS["codex"])
+    server_entry.merge(config, CODEX)
     assert config.text == after
