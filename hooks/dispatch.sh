@@ -69,9 +69,9 @@ remote_has_lost_them() {
         [ "$recent" != "$(echo "$1" | cksum)" ] || return 1
         echo "$1" | cksum >"$stamp"
     fi
-    refs='refs/dimag/*'
-    [ "$(git config --bool "remote.$2.dimagBranches")" != true ] || refs='refs/heads/dimag/*'
-    theirs=$(GIT_TERMINAL_PROMPT=0 in_time git ls-remote "$1" "$refs") || return 1
+    there=refs/dimag
+    [ "$(git config --bool "remote.$2.dimagBranches")" != true ] || there=refs/heads/dimag
+    theirs=$(in_time env GIT_TERMINAL_PROMPT=0 git ls-remote "$1" "$there/history" "$there/memories") || return 1
     [ "$(echo "$theirs" | cut -f1)" != "$(tips refs/dimag)" ]
 }
 
@@ -92,7 +92,7 @@ post-rewrite)
 pre-push)
     # If the user's push names our refs, publishing them first would make it fail.
     refs=$(cat)
-    case $refs in *" refs/dimag/"* | *" refs/heads/dimag/"*) exit 0 ;; esac
+    case $refs in *" refs/dimag/"* | *" refs/heads/dimag/memories "* | *" refs/heads/dimag/history "*) exit 0 ;; esac
     [ "$(git config --bool "remote.${2-}.dimag")" = true ] || exit 0
     # Revisions that are held may land with this push.
     if [ -f "${0%/*}/held" ]; then start pushing "$2" "$(echo "$refs" | grep ' refs/heads/' | head -100)"; fi

@@ -643,7 +643,7 @@ class Project:
         """
         from dimag.install import enable
 
-        with self._open() as session:
+        with self._open(sees_to_hooks=True) as session:
             return enable.init(
                 session,
                 with_hooks=hooks,
@@ -668,7 +668,7 @@ class Project:
         """Remove the hooks and settings. Returns how many memories stay."""
         from dimag.install import enable
 
-        with self._open() as session:
+        with self._open(sees_to_hooks=True) as session:
             return enable.uninstall(session)
 
     def sync(self, *, push: bool = True, allow_unrelated: bool = False) -> list[Exchange]:
@@ -732,7 +732,7 @@ class Project:
         """Check the hooks, sync, ledger, store and extras."""
         from dimag.install.doctor import examine
 
-        with self._open() as session:
+        with self._open(sees_to_hooks=True) as session:
             return examine(session)
 
     def status(self, *, refresh: bool = False) -> Overview:
@@ -789,6 +789,7 @@ class Project:
         trust_file: str | os.PathLike[str] | None = None,
         settles: bool = True,
         typed: bool = False,
+        sees_to_hooks: bool = False,
     ) -> Iterator[Session]:
         trusted: Sequence[Approval] = ()
         if trust_file is not None:
@@ -800,8 +801,9 @@ class Project:
             self._folder, self._warn, trusted=trusted, caller=self._caller, **how
         ) as session:
             self._shared_folder = session.repo.shared_folder
-            if not self._caller.is_a_hook:
-                warn_of_lost_hooks(session.repo, self._warn)
+            # It is said once, so it must reach a person.
+            if self._caller.asks_for_checks:
+                warn_of_lost_hooks(session.repo, (lambda _: None) if sees_to_hooks else self._warn)
             yield session
 
     def _path(self, path: str | os.PathLike[str]) -> Path:

@@ -16,6 +16,9 @@ _FETCH = (
     *("--no-recurse-submodules", "--no-auto-gc"),
 )
 _MAX_TREE_DEPTH = 5
+_RACE = re.compile(
+    r"\[rejected\]|\b(lock|failed to update|old value|already exists|stale|but expected)\b"
+)
 
 
 class RejectedError(DimError):
@@ -23,9 +26,7 @@ class RejectedError(DimError):
 
     @property
     def may_be_a_race(self) -> bool:
-        return bool(
-            re.search(r"\[rejected\]|lock|failed to update|old value|exists|stale", self.message)
-        )
+        return bool(_RACE.search(self.message))
 
 
 class Remote:
@@ -40,16 +41,23 @@ class Remote:
             self._git = Git(repo.root, {**repo.git.environment, **silent}, detached=True)
 
     @cached_property
+    def addresses(self) -> list[str]:
+        """The URL to fetch from, then those to push to, as `insteadOf` has rewritten them."""
+        found = (
+            self._git.maybe("remote", "get-url", *kind, "--", self.name) or ""
+            for kind in ([], ["--push", "--all"])
+        )
+        return "\n".join(found).split("\n")
+
+    @property
     def urls(self) -> list[str]:
         """Its name, which stands for the URL to fetch from, and any other that pushes go to."""
-        url, push_url = (
-            self._git.maybe("remote", "get-url", *kind, "--", self.name)
-            for kind in ([], ["--push"])
-        )
-        return [self.name, *([push_url] if push_url and push_url != url else [])]
+        url, *push_urls = self.addresses
+        return [self.name, *(it for it in push_urls if it not in ("", url))]
 
-    def listing(self, url: str) -> dict[str, Oid]:
-        rows = os.fsdecode(self._git.run("ls-remote", "--refs", "--", url, timeout=self._timeout))
+    def listing(self, url: str, *, only_branches: bool = False) -> dict[str, Oid]:
+        command = ("ls-remote", "--refs", *(["--heads"] if only_branches else []), "--", url)
+        rows = os.fsdecode(self._git.run(*command, timeout=self._timeout))
         return {row[1]: Oid(row[0]) for row in map(str.split, rows.split("\n")) if len(row) == 2}
 
     def has_any_of(self, url: str, tips: Sequence[Oid]) -> bool:
@@ -71,7 +79,8 @@ class Remote:
         whole = ["--depth=1000000"] if deepen else []
         if self._repo.is_partial:
             whole.append("--no-filter")
-        source = self.urls[-1] if from_push_url else self.name
+        is_elsewhere = from_push_url and self.addresses[1] not in ("", self.addresses[0])
+        source = self.addresses[1] if is_elsewhere else self.name
         try:
             command = ("fetch", "--prune", "--refmap=", *_FETCH, *whole, "--", source, refspec)
             self._git.run(*DURABLY, *command, timeout=self._timeout)

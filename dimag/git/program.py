@@ -45,6 +45,7 @@ _PLAINLY = tuple(
         *("log.showRoot=true", "log.mailmap=false", "log.diffMerges=separate", "color.ui=never"),
         *("diff.relative=false", "diff.orderFile=/dev/null", "diff.suppressBlankEmpty=false"),
         *("diff.submodule=short", "diff.interHunkContext=0", "diff.context=3"),
+        *("color.diff=never", "color.grep=never", "color.status=never"),
     )
     for word in ("-c", setting)
 )

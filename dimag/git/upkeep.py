@@ -37,5 +37,9 @@ def remove_ref(repo: Repository, name: str) -> None:
 
 def expire_reflogs(repo: Repository) -> None:
     repo.reload_refs()
-    for name in repo.refs:
+    on_branches = ("refs/remotes/**/dimag/memories", "refs/remotes/**/dimag/history")
+    for name in (
+        *repo.refs,
+        *repo.git.text("for-each-ref", "--format=%(refname)", *on_branches).split(),
+    ):
         repo.git.maybe("reflog", "expire", "--expire=now", name)

@@ -73,7 +73,10 @@ def is_in_lefthook(content: bytes, event: str) -> bool:
 def _lefthook_line(event: str, file: Path) -> str:
     arguments = "".join(f' "{{{number + 1}}}"' for number in range(_ARGUMENTS.get(event, 1)))
     job: dict[str, object] = {"run": command(event) + arguments}
-    job |= {"use_stdin": True} if event == "pre-push" else {}
+    if event == "pre-push":
+        # lefthook skips a job when the push changes no file, unless it has files of its own.
+        files = "git rev-parse --git-path HEAD"
+        job = {"run": f"{job['run']} {{files}}", "files": files, "use_stdin": True}
     if file.suffix == ".toml":
         values = ", ".join(f"{key} = {json.dumps(value)}" for key, value in job.items())
         return f"{event}.commands.dimag = {{ {values} }}"

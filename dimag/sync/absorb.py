@@ -17,14 +17,15 @@ def absorb(repo: Repository, warn: Warn, vouched_for: str = "") -> list[str]:
     What has come from the remote that is `vouched_for` is known to be this project's.
     """
     remotes.repair(repo)
-    problems = _mend(repo, warn)
+    problems, in_doubt = _mend(repo, warn), set()
     for remote, ref, theirs in sorted(remotes.tracked(repo), key=lambda it: it[1] != MEMORIES):
-        if repo.refs.get(remotes.tracking(remote, ref)) != theirs:
+        if remote in in_doubt or repo.refs.get(remotes.tracking(remote, ref)) != theirs:
             continue
         ours = repo.refs.get(ref)
         if ours != theirs and not (ours and is_ancestor(repo, theirs, ours)):
             try:
                 if ref == MEMORIES and remote != vouched_for and _is_in_doubt(repo, theirs):
+                    in_doubt.add(remote)
                     problems += _fetch_again(repo, remote, warn)
                 else:
                     _take_in(repo, remote, ref, theirs, warn)

@@ -1,6 +1,7 @@
 """Fetching from one remote, and publishing to it."""
 
 import random
+import re
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -101,9 +102,7 @@ def exchange(
         if fetch:
             _fetch(repo, remote, warn)
             _learn_trunk(repo, remote)
-            if not remotes.is_via_branch(repo, name) and _has_branches_of_ours(repo, remote):
-                remotes.go_via_branch(repo, name)
-                _fetch(repo, remote, warn)
+            _follow_onto_branches(repo, remote, warn)
             fetched()
         if push and (_is_behind(repo, name) or not fetch):
             sent = _publish(repo, remote, warn)
@@ -117,7 +116,8 @@ def exchange(
     except GitError as error:
         problem = f"cannot sync with {name}: {error.reason}"
         problem += text.only_if(
-            "403" in error.stderr and not remotes.is_via_branch(repo, name), _VIA_BRANCH
+            bool(re.search(r"\b403\b", error.stderr)) and not remotes.is_via_branch(repo, name),
+            _VIA_BRANCH,
         )
     except DimError as error:
         problem = error.message
@@ -166,12 +166,15 @@ def _learn_trunk(repo: Repository, remote: Remote) -> None:
         remotes.note(repo, key, name)
 
 
-def _has_branches_of_ours(repo: Repository, remote: Remote) -> bool:
-    """Whether a teammate has begun to carry the memories on branches."""
-    branches, on_branch = Branches(repo), remotes.MEMORIES_THERE[1]
-    if remote.name == branches.remote and on_branch.removeprefix("refs/heads/") in branches.pushed:
-        return True
-    return not _heard(repo, remote.name)[MEMORIES] and on_branch in remote.listing(remote.name)
+def _follow_onto_branches(repo: Repository, remote: Remote, warn: Warn) -> bool:
+    """Whether a teammate turns out to have begun to carry the memories on branches."""
+    if remotes.is_via_branch(repo, remote.name):
+        return False
+    if remotes.MEMORIES_THERE[1] not in remote.listing(remote.name, only_branches=True):
+        return False
+    remotes.go_via_branch(repo, remote.name)
+    _fetch(repo, remote, warn)
+    return True
 
 
 def _publish(repo: Repository, remote: Remote, warn: Warn) -> int:
@@ -182,11 +185,13 @@ def _publish(repo: Repository, remote: Remote, warn: Warn) -> int:
         try:
             return _push(repo, remote)
         except RejectedError as error:
+            if not error.may_be_a_race and _follow_onto_branches(repo, remote, warn):
+                continue
             _back_off(tries)
             _fetch(repo, remote, warn, from_push_url=True)
             # git words a lost race in many ways. What tells it from a refusal is a moved ref.
             in_vain = in_vain + 1 if _heard(repo, remote.name) == heard else 0
-            if in_vain == (_MAX_TRIES_IN_VAIN if error.may_be_a_race else 1):
+            if in_vain >= (_MAX_TRIES_IN_VAIN if error.may_be_a_race else 1):
                 raise
     raise RejectedError(f"{_MAX_TRIES} pushes in a row, as others kept getting there first")
 

@@ -28,15 +28,17 @@ class UnrelatedError(DimError):
 def require(repo: Repository, remote: Remote) -> None:
     """The remote is asked once for each URL that it is given."""
     key = _CHECKED.format(remote.name)
-    if repo.config.get(key) != _urls(repo, remote.name):
+    if repo.config.get(key) != digest(remote.addresses):
         if not all(_is_related(repo, remote, url) for url in remote.urls):
             raise UnrelatedError(remote.name)
-        remotes.note(repo, key, _urls(repo, remote.name))
+        remotes.note(repo, key, digest(remote.addresses))
 
 
 def insist(repo: Repository) -> None:
     for name in remotes.enrolled(repo):
-        repo.config.set(_CHECKED.format(name), _urls(repo, name))
+        repo.config.set(
+            _CHECKED.format(name), digest(Remote(repo, name, may_prompt=False).addresses)
+        )
 
 
 def is_plainly_related(repo: Repository, theirs: Oid) -> bool:
@@ -77,7 +79,3 @@ def _shares_history(repo: Repository, commits: Iterable[Oid]) -> bool:
     own = [it for it in {repo.head, *Branches(repo).local.values()} if it][:_TRIED]
     known = present(repo, dict.fromkeys(commits))[:_TRIED]
     return any(changes.merge_base(repo, commit, *own) for commit in known if own)
-
-
-def _urls(repo: Repository, name: str) -> str:
-    return digest([repo.config.all(f"remote.{name}.{key}") for key in ("url", "pushurl")])

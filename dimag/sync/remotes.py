@@ -28,7 +28,8 @@ def go_via_branch(repo: Repository, remote: str) -> None:
 
 
 def is_ours(ref_there: str) -> bool:
-    return ref_there.startswith((_USUALLY, _ON_BRANCHES))
+    on_branches = (f"{_ON_BRANCHES}memories", f"{_ON_BRANCHES}history")
+    return ref_there.startswith(_USUALLY) or ref_there in on_branches
 
 
 def there(repo: Repository, remote: str, ref: str) -> str:
@@ -109,6 +110,9 @@ def repair(repo: Repository) -> None:
     """`git remote set-branches` drops the refspec, and `git remote rename` leaves it outdated."""
     for remote in enrolled(repo):
         with suppress(GitError):  # Another process has the config locked; next time will do.
+            # git has fetched a teammate's memories as a branch. `dim sync` finds a packed one.
+            if (repo.common_dir / f"refs/remotes/{remote}/dimag/memories").is_file():
+                go_via_branch(repo, remote)
             _set_refspec(repo, remote, refspec(repo, remote))
 
 

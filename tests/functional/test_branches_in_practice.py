@@ -401,7 +401,9 @@ def test_a_release_merged_up_with_ours(ann, bob, memory):
     assert seen(fresh(ann, "c")) == {FIVE: OK}
 
 
-@pytest.mark.parametrize("last", [["forget"], ["update", "--remove-evidence", 1, "-e", "ABSENT:src :: = 5$"]])
+@pytest.mark.parametrize(
+    "last", [["forget"], ["update", "--remove-evidence", 1, "-e", "ABSENT:src :: = 5$"]]
+)
 def test_a_release_keeps_its_revision_through_two_of_the_trunk(repo, last):
     repo.commit(retries(3))
     memory = repo.remember(THREE, evidence(3))

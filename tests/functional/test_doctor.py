@@ -1,4 +1,5 @@
 import pytest
+from support.world import GIT_VERSION
 
 
 def test_a_healthy_clone_and_nobody_elses_hook_is_run(team, home):
@@ -18,7 +19,11 @@ def test_a_healthy_clone_and_nobody_elses_hook_is_run(team, home):
     [
         ("rm .git/hooks/post-merge", "post-merge is not installed"),
         ("chmod -x .git/hooks/pre-push", "not executable"),
-        ("git config core.hooksPath elsewhere", "core.hooksPath points outside"),
+        pytest.param(
+            "git config core.hooksPath elsewhere",
+            "core.hooksPath points outside",
+            marks=pytest.mark.skipif(GIT_VERSION >= (2, 54), reason="config hooks take over"),
+        ),
         ("sed -i.old '1a\\\nexit 0' .git/hooks/post-checkout", "post-checkout does not reach dim"),
         ("sed -i.old 's|^python=.*|python=/bin/false|' .git/dimag/hook", "does not reach dim"),
         ("for f in ~/.local/state/dimag/*.json; do echo > $f; done", "approves nothing"),

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from dimag import Project
@@ -101,3 +103,11 @@ def test_the_walk_takes_one_key_each_and_rewords_in_the_editor(repo, proposals, 
     repo.at_terminal(["review"], *(("quit", key) for key in "aers"))
     assert repo.claims() == ["Passes", "Reworded"]
     assert [item["claim"] for item in repo.queue()] == ["Fails"]
+
+
+def test_a_follow_up_does_not_use_the_keys_that_approve_and_reject(repo):
+    repo.remember("Claim", "PATH_EXISTS:README.md")
+    repo.commit({"README.md": None})
+    repo.dim("verify", code=None)
+    screen = repo.at_terminal(["review"], ("quit", "q"))
+    assert re.findall(r"\[([a-z])\]", screen) == list("kumxsq")
