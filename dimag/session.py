@@ -166,7 +166,10 @@ class Session:
 
     def _foreign_in(self, code: "Snapshot") -> str:
         is_checked_out = not code.commit or self.context.ancestry.contains(code.commit)
-        return "" if self.is_asked_to_check and is_checked_out else self.foreign_code.found_in(code)
+        if self.is_asked_to_check:
+            return "" if is_checked_out else self.foreign_code.found_in(code)
+        # Run on a copy of other code, it may still reach the checkout, as an editable install does.
+        return self.foreign_code.found_in(code) or self.foreign_code.found_in(self.work_tree)
 
     @cached_property
     def memories(self) -> "DocumentStore":

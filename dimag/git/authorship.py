@@ -92,7 +92,7 @@ def changed_lines(
             commit, signs = Oid(line.decode()), 0
         elif line.startswith(b"diff --"):
             both = line.split(b" ", 2)[2]
-            path, signs = os.fsdecode(both[: len(both) // 2] if b"--git" in line[:10] else both), 0
+            path, signs = _unquoted(both[: len(both) // 2] if b"--git" in line[:10] else both), 0
         elif line.startswith(b"@@"):
             signs = line.index(b" ") - 1
         elif signs and line[:signs] in (b"+" * signs, b"-" * signs):
@@ -100,3 +100,8 @@ def changed_lines(
         elif not signs and line.startswith((b"new ", b"deleted ")):
             found[commit].add((path, line))
     return found
+
+
+def _unquoted(path: bytes) -> str:
+    is_quoted = path.startswith(b'"')
+    return os.fsdecode(path[1:-1].decode("unicode_escape").encode("latin-1") if is_quoted else path)

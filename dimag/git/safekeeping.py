@@ -20,7 +20,7 @@ class RememberedObjects:
 
     def __init__(self, inner: Objects, git: Git, git_dir: Path) -> None:
         self.name, self.size, self.ref = inner.name, inner.size, inner.ref
-        self.swap_ref, self.close = inner.swap_ref, inner.close
+        self.close = inner.close
         self._inner = inner
         self._git = git.with_environment(**OFFLINE)
         self._gc_mark = git_dir / "gc.pid"
@@ -37,14 +37,25 @@ class RememberedObjects:
         self._written |= {oid: (kind, it) for oid, it in zip(oids, contents, strict=True)}
         return oids
 
-    def restore(self) -> None:
-        """Write again whatever has gone."""
+    def restore(self) -> bool:
+        """Write again whatever has gone, and tell whether anything had."""
         names = "".join(f"{oid}\n" for oid in self._written).encode()
         rows = self._git.text("cat-file", "--batch-check", stdin=names).split("\n") if names else []
-        for oid in (Oid(row.split()[0]) for row in rows if row.endswith(" missing")):
+        gone = [Oid(row.split()[0]) for row in rows if row.endswith(" missing")]
+        for oid in gone:
             kind, content = self._written[oid]
             options = ("-w", "-t", kind, "--literally", "--stdin")
             self._git.run(*DURABLY, "hash-object", *options, stdin=content)
+        return bool(gone)
+
+    def swap_ref(self, name: str, old: Oid | None, new: Oid) -> bool:
+        self.restore()
+        while True:
+            try:
+                return self._inner.swap_ref(name, old, new)
+            except WriteError:
+                if not self.restore():
+                    raise
 
     def release(self) -> None:
         """Once a ref reaches them. A gc that began before that may still be about to take them."""

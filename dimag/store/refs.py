@@ -61,10 +61,7 @@ class StoreRef:
             while True:
                 old = objects.ref(self.name)
                 new = step(old) or old
-                if new is None or new == old:
-                    break
-                objects.restore()
-                if self._swap(old, new):
+                if new is None or new == old or self._swap(old, new):
                     break
         if new != old:
             objects.release()

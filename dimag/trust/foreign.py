@@ -87,11 +87,15 @@ class ForeignCode:
         sources = (it for it in lines if it not in replayed or not lines[it] <= self._own_lines)
         theirs = set().union(*map(lines.__getitem__, sources))
         suspects, found = {path for path, _ in theirs}, dict[str, str]()
+        theirs |= {(path, b"") for path in suspects}
         for path in (it for it in paths if it in suspects or digest(it) in seen):
             old, new = _lines_of(before, path), _lines_of(code, path)
             came = {(path, b"+" + it) for it in new - old if re.search(rb"\w", it)}
-            went = set() if new - old else {(path, b"-" + it) for it in old - new}
-            shared = {it for it in came | went if it in theirs or _mark(it) in seen}
+            went = {(path, b"-" + it) for it in old - new if re.search(rb"\w", it)}
+            # Where lines have only moved, there is no telling who moved them.
+            shared = {
+                it for it in came or went or {(path, b"")} if it in theirs or _mark(it) in seen
+            }
             found |= dict.fromkeys(map(_mark, shared), path)
         self._remember({*found, *map(digest, found.values())} - seen)
         return next(

@@ -14,6 +14,8 @@ from dimag.trust.approval import Approval
 from dimag.trust.exit_status import ExitStatus
 from dimag.trust.ledger import Ledger, LedgerError
 
+FOREIGN = "it could run foreign code"
+
 
 class Refusal(Enum):
     UNTRUSTED = "untrusted (synced) evidence — inspect & approve with `dim verify --trust`"
@@ -87,9 +89,7 @@ class Gate:
         if refusal := self.refusal(evidence, root):
             return refusal
         if not _only_reads(evidence, root) and (what := self._foreign(code)):
-            return Withheld(
-                f"it could run foreign code: {what}. Read that, then type `dim verify` to run it"
-            )
+            return Withheld(f"{FOREIGN}: {what}. Read that, then type `dim verify` to run it")
         from dimag.trust.process import run
 
         variables = {**self._environment, **evidence.traits.environment}

@@ -79,6 +79,7 @@ def _in_doubt(
 
 def verify_for_hook(session: Session) -> tuple[Report, int]:
     """The cheap tier within its budget, and how many commands are new to await approval."""
+    from dimag.trust.gate import FOREIGN
     from dimag.verify.approvals import newly_waiting
 
     budget = session.repo.config.seconds("dimag.hookBudget", 5)
@@ -87,4 +88,7 @@ def verify_for_hook(session: Session) -> tuple[Report, int]:
         session.foreign_code.found_in(session.work_tree)
     report = verify(session, session.index.all(), budget=budget)
     unrun = [item.memory for item in report.memories if any(o.skip for _, o in item.outcomes)]
+    reasons = (it.detail for item in report.memories for _, it in item.outcomes if it.skip)
+    if reason := next((it for it in reasons if it.startswith(FOREIGN)), None):
+        session.warn(f"skipped a check, since {reason}")
     return report, newly_waiting(session, unrun)

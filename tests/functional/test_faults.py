@@ -174,6 +174,5 @@ def test_a_lost_blob_or_an_empty_ref_is_named(team):
     ann.sh("rm .git/dimag/index.sqlite")
     assert ann.claims() == ["Kept"]
     ann.sh("git fetch -q --refetch; rm .git/dimag/*.sqlite; : > .git/refs/dimag/memories")
-    assert "Delete" in ann.dim("remember", "New", code=1).err
-    ann.sh("rm .git/refs/dimag/memories")
-    assert ann.claims() == ["Kept", "Lost"]
+    assert "was damaged" in ann.dim("remember", "New").err
+    assert ann.claims() == ["Kept", "Lost", "New"]

@@ -70,5 +70,5 @@ def test_a_script_that_appears_later_is_not_approved(repo):
 
 @pytest.mark.parametrize("command", ["make lint", "npm test", "python -m pytest", "./check.sh"])
 def test_remember_says_what_an_approval_cannot_cover(repo, command):
-    assert "deep tier" in repo.dim("remember", "C", "-e", f"STATIC_CHECK:{command}").err
+    assert "not covered by" in repo.dim("remember", "C", "-e", f"STATIC_CHECK:{command}").err
     assert "deep tier" not in repo.dim("remember", "C", "-e", f"TEST_RESULT:{command}").err
