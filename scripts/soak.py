@@ -20,6 +20,7 @@ from dimag import Project
 
 MEMORIES = "refs/dimag/memories"
 CHECK_EVERY = 500
+MAX_ROUNDS = 5
 WEIGHTS = {
     "remember": 12,
     "update": 33,
@@ -185,11 +186,16 @@ class Soak:
             self.update(clone)
 
     def check(self) -> None:
-        """After two rounds of syncs, all have the same store, with all that was acknowledged."""
-        for clone in (*self.clones, *self.clones):
-            clone.sync()
+        """Syncing comes to rest, with the same store everywhere and all that was acknowledged."""
         folders = [self.hub, *(it.path for it in self.clones)]
-        tips = {git(it, "rev-parse", MEMORIES) for it in folders}
+        # A sync may itself write, when it finds that a branch has landed.
+        for _ in range(MAX_ROUNDS):
+            tips = {git(self.hub, "for-each-ref", "--format=%(objectname)", MEMORIES)}
+            for clone in self.clones:
+                clone.sync()
+            tips |= {git(it, "rev-parse", MEMORIES) for it in folders}
+            if len(tips) == 1:
+                break
         assert len(tips) == 1, f"the clones have not converged: {tips}"
         lost = self.commits - set(git(self.hub, "rev-list", MEMORIES).split())
         assert not lost, f"acknowledged commits are lost: {lost}"
