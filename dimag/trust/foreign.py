@@ -54,7 +54,7 @@ class ForeignCode:
 
     @cached_property
     def _made_here(self) -> set[Oid]:
-        return authorship.made_here(self._repo) | self.copies
+        return authorship.made_here(self._repo)
 
     @cached_property
     def _own_lines(self) -> Lines:
@@ -66,7 +66,7 @@ class ForeignCode:
         commits = authorship.beyond(self._repo, tip, self._trunk, _MAX_OWN) if tip else {}
         if len(commits) == _MAX_OWN:
             return "it is too far from the trunk to tell"
-        others = [it for it in commits if it not in self._made_here]
+        others = [it for it in commits if it not in self._made_here and it not in self.copies]
         # A rebase or a cherry-pick of one's own work brings no line that was not written here.
         lines = authorship.changed_lines(self._repo, others)
         strange = (it for it in others if not lines[it] <= self._own_lines)

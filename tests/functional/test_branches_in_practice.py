@@ -432,3 +432,15 @@ def test_a_branch_that_takes_mains_side_of_a_conflict_shows_mains_revision(ann, 
     bob.sh("git push -q")
     ann.sh("git fetch -q; git merge -q -X theirs --no-edit origin/main")
     assert seen(ann) == {SEVEN: OK}
+
+
+def test_a_forget_lands_with_the_rename_that_it_was_written_for(ann, bob):
+    ann.commit(CACHE_FILE | retries(3))
+    memory = ann.remember(CACHE, "PATH_EXISTS:src/cache.py")
+    ann.sh("git push -q; git mv src/cache.py src/memo.py")
+    ann.dim("forget", memory)
+    ann.sh("git switch -qc feature; git commit -qm Rename; git push -qu origin feature")
+    assert seen(ann) == {}
+    land(ann)
+    bob.sh("git pull -q")
+    assert seen(bob) == {}
