@@ -156,7 +156,7 @@ class Landings:
 
     def brings(self, subject: Subject, at: Oid) -> bool:
         """Whether this commit, or what is uncommitted, completes the change."""
-        risen = max(self._rise(site.trace, at, subject.old) for site in subject.revision.sites)
+        risen = max(self._rise(site.trace, at) for site in subject.revision.sites)
         if risen in (0, 1):
             return bool(risen)
         if risen > 1 / 2:
@@ -166,7 +166,7 @@ class Landings:
         has_turned = probe.passes(subject.new, at) and probe.fails(subject.new, probe.parent(at))
         return has_turned and subject.is_telling
 
-    def _rise(self, trace: Trace, at: Oid, old: Sequence[Evidence]) -> float:
+    def _rise(self, trace: Trace, at: Oid) -> float:
         """The share of a trace that some code has, if its parent has less. Otherwise 0."""
         probe, share = self._probe, self._probe.share(trace, at)
         if not share or share <= probe.share(trace, parent := probe.parent(at)):
@@ -176,9 +176,8 @@ class Landings:
             is_gone = at != WORK_TREE and not all(probe.lines(at, path) for path in trace)
             moved = changes.renames_in(self._repo, at) if is_gone else {}
             is_rewritten = any(it[0] == "+" for found in own.values() for it in found)
-            # A move counts as a removal only for evidence that does not follow it.
-            if is_rewritten or (moved.keys() & own.keys() and not probe.fails(old, at)):
-                return min(share, 1 / 2)
+            if is_rewritten or moved.keys() & own.keys():
+                return min(share, 1 / 2)  # The lines were rewritten or moved, not removed.
         return share
 
     def share(self, revision: Revision, at: Oid | None) -> float:

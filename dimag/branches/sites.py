@@ -15,6 +15,8 @@ from dimag.model.revision import Site
 from dimag.model.traces import Marks, Trace
 from dimag.model.values import Oid
 
+_MOST_COMPARED = 200
+
 
 class Sites:
     def __init__(self, checkout: Checkout) -> None:
@@ -51,6 +53,8 @@ class Sites:
         new = named or sorted(filter(may_need, self._new_files), key=lambda it: not language_of(it))
         edited = [*self._work_tree.edits, *new]
         paths = [_fitting(it, globs) for it in (edited, self._between(start, head))]
+        paths[0] += self._heirs(paths[0], head, WORK_TREE)
+        paths[1] += self._heirs(paths[1], start, head)
         is_incidental = not any(paths)
         if is_incidental and not self.is_on_trunk:
             others = _fitting(self._between(start, head), [ROOT])
@@ -69,7 +73,26 @@ class Sites:
 
     def trace(self, start: Oid | None, end: Oid, globs: Sequence[str]) -> Trace:
         """Of what some commits did to these paths."""
-        return self._trace(start, end, tuple(_fitting(self._between(start, end), globs)), ())
+        paths = _fitting(self._between(start, end), globs)
+        return self._trace(start, end, (*paths, *self._heirs(paths, start, end)), ())
+
+    def _heirs(self, paths: Sequence[str], start: Oid | None, end: Oid | None) -> list[str]:
+        """The new names of those that were renamed, so that a trace tells that from a deletion."""
+        lines = self._probe.lines
+        gone = [lines(start, it) for it in paths[: traces.FILES_PER_HALF] if not lines(end, it)]
+        if not gone:
+            return []
+        is_on_disk = end == WORK_TREE
+        changed = (
+            [*self._work_tree.edits, *self._new_files] if is_on_disk else self._between(start, end)
+        )
+        return [
+            it
+            for it in _fitting(changed[:_MOST_COMPARED], [ROOT])
+            if it not in paths
+            and not lines(start, it)
+            and any(2 * len(old & lines(end, it)) > len(old) for old in gone)
+        ]
 
     def _take_trace(
         self,

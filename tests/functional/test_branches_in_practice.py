@@ -434,12 +434,13 @@ def test_a_branch_that_takes_mains_side_of_a_conflict_shows_mains_revision(ann, 
     assert seen(ann) == {SEVEN: OK}
 
 
-def test_a_forget_lands_with_the_rename_that_it_was_written_for(ann, bob):
+@pytest.mark.parametrize("move", ["git mv", "mv"])
+def test_a_forget_lands_with_the_rename_that_it_was_written_for(ann, bob, move):
     ann.commit(CACHE_FILE | retries(3))
     memory = ann.remember(CACHE, "PATH_EXISTS:src/cache.py")
-    ann.sh("git push -q; git mv src/cache.py src/memo.py")
+    ann.sh(f"git push -q; {move} src/cache.py src/memo.py")
     ann.dim("forget", memory)
-    ann.sh("git switch -qc feature; git commit -qm Rename; git push -qu origin feature")
+    ann.sh("git switch -qc feature; git add -A; git commit -qm Rename; git push -qu origin feature")
     assert seen(ann) == {}
     land(ann)
     bob.sh("git pull -q")
