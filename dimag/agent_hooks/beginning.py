@@ -51,6 +51,9 @@ def work_since(session: Session, began: Beginning) -> Work:
     if below - {began.head}:
         uncommitted = [(began.head, code)] if code and code != began.head else []
         baselines = _combined(session, sorted(below), uncommitted)
+        # An amend or a reset takes away commits that it found, and keeps their code.
+        if began.head and all(session.lineage.is_ancestor(it, began.head) for it in below):
+            baselines.append(code)
     session.foreign_code.copies |= {it for it in baselines if it and it not in {began.head, *below}}
     return Work(commits, baselines)
 

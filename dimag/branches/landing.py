@@ -156,7 +156,9 @@ class Landings:
 
     def brings(self, subject: Subject, at: Oid) -> bool:
         """Whether this commit, or what is uncommitted, completes the change."""
-        risen = max(self._rise(site.trace, at) for site in subject.revision.sites)
+        known = [site.trace for site in subject.revision.sites]
+        known += [] if subject.new else list(filter(None, map(traces.as_deletion, known)))
+        risen = max(self._rise(trace, at) for trace in known)
         if risen in (0, 1):
             return bool(risen)
         if risen > 1 / 2:

@@ -1,5 +1,6 @@
 """Describing the code that a memory is being written over."""
 
+import posixpath
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
@@ -86,6 +87,8 @@ class Sites:
         changed = (
             [*self._work_tree.edits, *self._new_files] if is_on_disk else self._between(start, end)
         )
+        names = set(map(posixpath.basename, paths))
+        changed = sorted(changed, key=lambda it: posixpath.basename(it) not in names)
         return [
             it
             for it in _fitting(changed[:_MOST_COMPARED], [ROOT])

@@ -50,6 +50,13 @@ def only_removes(trace: Trace) -> bool:
     return not any("+" in words for words in trace.values())
 
 
+def as_deletion(trace: Trace) -> Trace:
+    """Of what looks like a rename, the files that went: the copy may never be committed."""
+    went = {path: words for path, words in trace.items() if f"-{_EXISTS}" in words.split()}
+    came = [path for path, words in trace.items() if f"+{_EXISTS}" in words.split()]
+    return went if came and len(went) + len(came) == len(trace) else {}
+
+
 def sample(latest: Marks, earlier: Marks) -> Trace:
     """At least half is from the latest step, so that the steps before it are never a majority."""
     chosen = _spread(latest, _MARKS_PER_HALF)

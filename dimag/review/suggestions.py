@@ -122,7 +122,7 @@ def _superseded(session: Session, target: Memory, newer: MemoryId) -> list[Memor
         it.memory
         for it in queue.proposals(session)
         if it.updates == target.id and it.id != newer
-        if not here or branch_of(it.memory.id) in ("", here)
+        if branch_of(it.memory.id) == here
     ]
 
 

@@ -232,3 +232,14 @@ def test_what_it_saw_in_a_new_file_leaves_the_verdict_on_the_tracked_code(repo, 
     assert "VIOLATED" in agent.edit("src/rate.py", FLOAT)
     (repo / "src/rate.py").unlink()
     assert "[VERIFIED]" in agent.start("compact")
+
+
+@pytest.mark.parametrize("step", ["git commit -qa --amend --no-edit", "git reset -q --soft HEAD~1"])
+def test_amending_a_commit_that_was_broken_before_is_not_refused(repo, step):
+    repo.remember(CENTS, "ABSENT:src :: float")
+    repo.write({"src/rate.py": FLOAT})
+    repo.sh("git add -A; GIT_COMMITTER_DATE=2020-01-01T00:00:00 git commit -qm Old")
+    agent = started(repo)
+    agent.edit("README.md", "# The shop\n")
+    repo.sh(step)
+    assert agent.stop() == ""

@@ -445,3 +445,44 @@ def test_a_forget_lands_with_the_rename_that_it_was_written_for(ann, bob, move):
     land(ann)
     bob.sh("git pull -q")
     assert seen(bob) == {}
+
+
+def test_a_forget_lands_with_the_rename_of_a_large_folder(ann, bob):
+    files = {f"app/m{n:03}.py": f"A{n} = 1\nB{n} = 2\n" for n in range(210)}
+    ann.commit(files | {"app/cache.py": CACHE_FILE["src/cache.py"]} | retries(3))
+    memory = ann.remember(CACHE, "PATH_EXISTS:app/cache.py")
+    ann.sh("git push -q; git switch -qc feature; git mv app lib; git commit -qm Rename")
+    ann.dim("forget", memory)
+    ann.sh("git push -qu origin feature")
+    assert seen(ann) == {}
+    land(ann)
+    bob.sh("git pull -q")
+    assert seen(bob) == {}
+
+
+@pytest.mark.parametrize("branch", [True, False])
+def test_a_forget_lands_with_a_deletion_despite_an_untracked_backup(ann, bob, branch):
+    ann.commit(CACHE_FILE | retries(3))
+    memory = ann.remember(CACHE, "PATH_EXISTS:src/cache.py")
+    ann.sh("git push -q; mv src/cache.py src/cache.py.bak")
+    ann.dim("forget", memory)
+    if branch:
+        ann.sh("git switch -qc feature; git commit -qam Delete; git push -qu origin feature")
+        land(ann)
+    else:
+        ann.sh("git commit -qam Delete; git push -q")
+    bob.sh("git pull -q")
+    assert seen(bob) == {}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_proposed_updates_from_main_and_a_branch_both_stay(repo, order):
+    repo.commit(retries(3))
+    memory = repo.remember(THREE, evidence(3))
+    repo.sh("git switch -qc feature")
+    repo.commit(retries(5))
+    updates = [("main", ["-e", "PATH_EXISTS:src/retry.py"]), ("feature", [FIVE, "-e", evidence(5)])]
+    for branch, words in updates[::order]:
+        repo.sh(f"git switch -q {branch}")
+        repo.dim("propose", "--updates", memory, *words)
+    assert len(repo.queue()) == 2
