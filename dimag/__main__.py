@@ -1,3 +1,3 @@
-from dimag.cli.main import main
+from dimag.cli.entry import main
 
 main()

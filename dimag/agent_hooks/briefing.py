@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from dimag.agent_hooks import wording
-from dimag.agent_hooks.deadline import OutOfTimeError, time_limit
+from dimag.deadline import OutOfTimeError, time_limit
 from dimag.instructions.lint import LintFinding, lint
 from dimag.instructions.results import Verdict
 from dimag.markdown import files

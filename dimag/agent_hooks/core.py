@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from dimag.agent_hooks import damage, excuses, notebook, wording
 from dimag.agent_hooks.beginning import Beginning, beginning, work_since
-from dimag.agent_hooks.deadline import OutOfTimeError, time_limit
 from dimag.agent_hooks.moments import Moment, Occasion
 from dimag.agent_hooks.notebook import Notebook
+from dimag.deadline import OutOfTimeError, time_limit
 from dimag.git.finding import work_tree_of
 from dimag.model.memory import Memory
 from dimag.model.values import digest

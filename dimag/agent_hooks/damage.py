@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from dimag.agent_hooks.beginning import Beginning, Work, work_since
-from dimag.evidence import registry
 from dimag.git.snapshot import CommitSnapshot
 from dimag.git.worktree import UnstagedSnapshot
-from dimag.model.evidence import Evidence, Result
+from dimag.model.evidence import Result
 from dimag.model.memory import Memory
-from dimag.model.paths import matcher
 from dimag.model.values import Oid
 from dimag.session import Session
+from dimag.verify.scope import may_break, near
 
 if TYPE_CHECKING:
     from dimag.instructions.lint import LintFinding
@@ -27,11 +26,13 @@ def by_an_edit(
     """The memories that these files could break, and those that are broken."""
     from dimag.verify.engine import verify
 
-    memories = [it for it in session.index.all() if _may_break(it, paths) and not it.refuted]
+    ids = near(session, paths, edited=True)
+    known = session.index.all() if ids is None else session.index.with_ids(ids)
+    memories = [it for it in known if may_break(it, paths) and not (it.refuted or it.forgotten)]
     if not memories:
         return [], []
     budget = session.repo.config.seconds("dimag.hookBudget", 5)
-    checked = verify(session, memories, budget=budget, cut_short=True).memories
+    checked = verify(session, memories, budget=budget).memories
     failing = [it.memory for it in checked if any(o.result is Result.FAIL for _, o in it.outcomes)]
     if not failing:
         return memories, []
@@ -48,7 +49,7 @@ def by_its_work(session: Session, began: Beginning, work: Work) -> list["Affecte
         for it in session.index.all()
         if it.written >= int(began.at)
         or any(piece.is_command or piece.traits.judges_change for piece in it.evidence)
-        or _may_break(it, paths)
+        or may_break(it, paths)
     ]
     return broken_memories(session, began, work, memories, now) if memories else []
 
@@ -96,18 +97,3 @@ def broken_lines(session: Session, work: Work) -> list["LintFinding"]:
 
 def _judges_change(item: "Affected") -> bool:
     return any(piece.traits.judges_change for piece, _ in item.outcomes)
-
-
-def _may_break(memory: Memory, paths: Sequence[str]) -> bool:
-    def touches(globs: Sequence[str]) -> bool:
-        return any(matcher(glob)(path) for glob in globs for path in paths)
-
-    def reads(piece: Evidence) -> bool:
-        # Most evidence names its paths, and telling so takes no import of its type.
-        if named := [it for it in piece.traits.reads(piece.payload) if it[:1] != "!"]:
-            return touches(named)
-        if piece.is_command:
-            return touches(registry.paths(piece) or memory.paths or ["."])
-        return True
-
-    return any(piece.runs_in(deep=False) and reads(piece) for piece in memory.evidence)

@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from dimag.verify.check_change import ChangeReport
     from dimag.verify.dry_run import DryRun
     from dimag.verify.report import Report
+    from dimag.verify.sweep import Swept
     from dimag.verify.why import Explanation
 
 T = TypeVar("T")
@@ -473,10 +474,25 @@ class Project:
         """
         with self._open(checks=True, trust_file=trust_file, typed=True) as session:
             session.work_tree.look_ahead()
+            if not (_listed(ids) or deep or trust_file or shard != (1, 1)):
+                from dimag.verify.sweep import sweep
+
+                return sweep(session, every=True, fresh=fresh, jobs=jobs).report
             from dimag.verify.engine import verify
 
             memories = session.select(_listed(ids), shard)
             return verify(session, memories, deep=deep, fresh=fresh, jobs=jobs, progress=progress)
+
+    def sweep(self, *, jobs: int | None = None, for_hook: bool = False) -> Swept:
+        """Like `verify`, but load and report only the memories that a change may have touched.
+
+        `for_hook` keeps to the hooks' budget, and runs no foreign code.
+        """
+        with self._open(checks=True, typed=not for_hook) as session:
+            session.work_tree.look_ahead()
+            from dimag.verify.sweep import sweep
+
+            return sweep(session, jobs=jobs, for_hook=for_hook)
 
     def check(
         self,
@@ -539,9 +555,10 @@ class Project:
         """Run the cheap tier within its budget, and count the commands new to await approval."""
         with self._open(checks=True) as session:
             session.work_tree.look_ahead()
-            from dimag.verify.engine import verify_for_hook
+            from dimag.verify.sweep import sweep
 
-            return verify_for_hook(session)
+            done = sweep(session, every=True, for_hook=True)
+            return done.report, done.new_commands
 
     # The review queue
 

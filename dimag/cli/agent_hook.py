@@ -3,9 +3,9 @@
 import json
 import sys
 
-from dimag.agent_hooks.deadline import OutOfTimeError
 from dimag.agent_hooks.dialects import understand
 from dimag.cli import terminal
+from dimag.deadline import OutOfTimeError
 
 
 def answer(client: str) -> None:

@@ -1,18 +1,12 @@
-"""The entry point: finds the command, and turns whatever goes wrong into a message."""
+"""The table of commands, and the parsing of a command line."""
 
-import gc
-import os
-import signal
-import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn
 
 import click
 
 from dimag import __version__
-from dimag.cli import terminal
+from dimag.cli import entry
 from dimag.model.errors import DimError
 
 # The summaries stand here so that `dim --help` imports no command. Each is: module, summary.
@@ -112,47 +106,22 @@ def dim() -> None:
 
 def run(args: Sequence[str]) -> int:
     """Run a command line, and return its exit status."""
+    return entry.guarded(lambda: _parse_and_run(args))
+
+
+def _parse_and_run(args: Sequence[str]) -> int:
     try:
         status = dim.main(args or ["--help"], "dim", standalone_mode=False)
-        sys.stdout.flush()
-    except DimError as error:
-        terminal.error(error.message, error.hint)
     except click.UsageError as error:
         # click would exit 2, which here means "stale".
         command = error.ctx.command_path if error.ctx else "dim"
-        terminal.error(error.format_message(), f"See `{command} --help`.")
+        raise DimError(error.format_message(), f"See `{command} --help`.") from None
     except click.ClickException as error:
-        terminal.error(error.format_message())
-    except (click.Abort, KeyboardInterrupt):
-        return 128 + signal.SIGINT
-    except UnicodeError:
-        terminal.error("the input holds bytes that are not valid text", "Write it as UTF-8.")
-    except BrokenPipeError:
-        return 128 + signal.SIGPIPE
-    except OSError as error:
-        where = f": {error.filename}" if error.filename else ""
-        terminal.error(f"{error.strerror or error}{where}", "Mend that, then try again.")
-    else:
-        return status if isinstance(status, int) else 0
-    return 1
+        raise DimError(error.format_message()) from None
+    except click.Abort:
+        raise KeyboardInterrupt from None
+    return status if isinstance(status, int) else 0
 
 
-def main() -> NoReturn:
-    if sys.platform == "win32" or not hasattr(signal, "SIGHUP"):
-        sys.exit("dim does not run on native Windows. Install it in WSL: https://aka.ms/wsl")
-    # A run is short and makes few cycles, so collecting often would cost a tenth of its time.
-    gc.set_threshold(200_000)
-    terminal.prepare()
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        # Unwinding, rather than dying on the spot, ends the checks that are running.
-        if signal.getsignal(number) is signal.SIG_DFL:
-            signal.signal(number, lambda number, _: sys.exit(128 + number))
-    try:
-        status = run(sys.argv[1:])
-    except (terminal.ClosedPipeError, BrokenPipeError):
-        os._exit(128 + signal.SIGPIPE)
-    # Everything is closed by now; taking the interpreter apart piece by piece would only be slow.
-    with suppress(OSError):
-        sys.stdout.flush()
-        sys.stderr.flush()
-    os._exit(status)
+main = entry.main
+"""The `dim` script of an editable install made by release 0.1 calls this."""

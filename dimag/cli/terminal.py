@@ -6,8 +6,6 @@ import os
 import sys
 from typing import Any, TextIO
 
-import click
-
 from dimag.model.text import visible
 
 Part = str | tuple[str, str]
@@ -110,5 +108,9 @@ def _styled(part: Part, colour: bool) -> str:
     if isinstance(part, str):
         return visible(part)
     text, style = visible(part[0]), part[1]
+    if not (colour and style):
+        return text
+    import click
+
     look: dict[str, Any] = {style: True} if style in ("bold", "dim") else {"fg": style}
-    return click.style(text, **look) if colour and style else text
+    return click.style(text, **look)

@@ -5,7 +5,7 @@ import sys
 import click
 
 from dimag.api import json
-from dimag.cli import views
+from dimag.cli import news, views
 from dimag.cli.options import complete_id, json_option, project, strict_option, trust_file_option
 from dimag.cli.progress import progress_bar
 from dimag.cli.terminal import error, say, say_json
@@ -63,6 +63,11 @@ def verify(
         from dimag.cli.trust_prompt import ask
 
         ask(here, ids, sys.stderr if as_json else sys.stdout)
+    if quiet and not (as_json or ids or deep or fresh or trust_file or shard != (1, 1)):
+        swept = news.verify_quietly(jobs)
+        return (
+            _none_here() if require_memories and swept.is_empty else swept.exit_code(strict=strict)
+        )
     with progress_bar(wanted=deep and not quiet) as show:
         report = here.verify(
             ids,
@@ -75,25 +80,23 @@ def verify(
         )
     if as_json:
         say_json(json.of_report(report))
-    else:
-        shown = [
-            it for it in report.memories if not quiet or it.before.status is not it.after.status
-        ]
-        for item in (item for item in shown if item.presence.applies):
+    elif quiet:
+        news.show_changes(report)
+    elif report.memories:
+        for item in (item for item in report.memories if item.presence.applies):
             views.checked(item)
-        if quiet:
-            views.not_applying(shown)
-        if report.memories and not quiet:
-            views.summary(report)
-        elif not quiet:
-            say(
-                "No memories to verify"
-                + (" in this shard." if shard[1] > 1 else ". `dim remember` adds one.")
-            )
+        views.summary(report)
+    else:
+        why = " in this shard." if shard[1] > 1 else ". `dim remember` adds one."
+        say(f"No memories to verify{why}")
     if require_memories and not (report.memories or here.memories()):
-        error(
-            "this clone has no memories",
-            "`dim init` fetches them. A fork has none until `refs/dimag/*` is pushed to it.",
-        )
-        return 3
+        return _none_here()
     return report.exit_code(strict=strict)
+
+
+def _none_here() -> int:
+    error(
+        "this clone has no memories",
+        "`dim init` fetches them. A fork has none until `refs/dimag/*` is pushed to it.",
+    )
+    return 3

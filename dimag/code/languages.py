@@ -96,7 +96,12 @@ def require_grammar(path: str) -> None:
 
 
 def parser_inputs(path: str) -> tuple[Input, ...]:
-    return tuple(map(Input.module, _modules(family_of(path))))
+    return _inputs_of(family_of(path))
+
+
+@cache
+def _inputs_of(family: str | None) -> tuple[Input, ...]:
+    return tuple(map(Input.module, _modules(family)))
 
 
 def _modules(family: str | None) -> list[str]:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from dimag.code import excerpts
+from dimag.code.defining_lines import PLAINLY, likely_places
 from dimag.code.definitions import SECONDARY_KINDS, Definition
 from dimag.code.languages import family_of, is_parsed, lacks_grammar, require_grammar
 from dimag.code.names import last_part, last_word
@@ -12,54 +14,6 @@ from dimag.code.source_files import SourceFiles
 from dimag.model.file_roles import is_sideline, is_vendored
 from dimag.model.paths import is_under
 
-# What comes before and after a name on a line that may define it.
-_SHAPES = {
-    "python": (r"[\w\s,]*", r"[\w, ]*(?::| =)"),
-    "javascript": (r"(?!import )(?:[\w\s*#]*|.*\b(?:exports|prototype)\.)", r"(?![.,])"),
-    "go": (r"[\w\s,]*|func \(.*\) ", r"(?!\.)"),
-    "rust": (
-        r"(?!\s*(?:pub )?use )(?:[\w\s!]|\((?:crate|super)\)|\"C\")*"
-        r"|.*\b(?:enum|struct) .*[{,] *(?:pub )?|\s*(?:#\[.*\] *|(?:[A-Z]\w*(?:\(.*\))?, *)+)",
-        r"(?![.]|::)",
-    ),
-    "java": (
-        r"(?:.*[{;}])?(?!\s*(?:import|return|new|throw) )[\w\s@<>\[\],.?&]*(?<![.@<])",
-        r"(?! *[.>)])",
-    ),
-    "csharp": (
-        r"(?:.*[{;}\]])?(?!\s*(?:return|await|throw|var) )[\w\s@<>\[\],.?*~]*(?<![.<])"
-        r"|.*\b(?:record|namespace|enum|const) .*|\s*(?:[\w<>\[\],.?]+ +)+[\w<>,]+\."
-        r"|.*\)\?? +|.*=.*, *",
-        r"(?! *[.>])",
-    ),
-    "kotlin": (
-        r".*\b(?:fun|va[lr]|class|interface|object|typealias)\b[^=]*|.*\benum .*"
-        r"|[\w\s@]*|\s*\.|\s*(?:\w+(?:\(.*\))?, *)+",
-        r"(?!\.)",
-    ),
-    "php": (
-        r"(?i).*\b(?:function|class|interface|trait|enum|case|const|namespace|define"
-        r"|public|protected|private|var|static|readonly)\b.*|\s*|<\?php +",
-        r"(?!::|->)",
-    ),
-    "ruby": (
-        r".*\b(?:def|class|module|alias\w*|\w*attr\w*|define\w*|scope|Struct)\b.*"
-        r"|(?:.*[;=])?[\w\s,:]*",
-        r"(?!\.)",
-    ),
-}
-_DEFINING = {family: (re.compile(a), re.compile(b)) for family, (a, b) in _SHAPES.items()}
-_ANYTHING = re.compile(".*", re.S)
-_PLAIN = re.compile(
-    r"func \(.*\) |(?:\S.*)?\b(?:const|let|var|static) +"
-    r"|(?!import )[\w\s()]*"
-    r"\b(?:def|class|type|func|fn|function\*?|struct|enum|interface|trait|record|async"
-    r"|fun|val|object|module) +"
-)
-_OPENS = re.compile(r"(?:<.*>)?\(.*\{\s*\n")
-_WORDY = re.compile(rb"\w")
-_PERHAPS, _PLAINLY = 1, 2
-_LINE_START = 300
 _HEADING_LINES = 3
 _BUILD_SCRIPT = ".gradle.kts"
 """It is Kotlin, but a rule that names something in it means a setting or a task."""
@@ -101,7 +55,7 @@ def defined_in(
     """
     doubtful = []
     for path in files:
-        if (look := _look(last_word(last), path, sources)) == _PLAINLY:
+        if (look := _look(last_word(last), path, sources)) == PLAINLY:
             yield from _called(last, path, sources)
         elif look and not plainly:
             doubtful.append(path)
@@ -139,19 +93,9 @@ def _called(last: str, path: str, sources: SourceFiles) -> list[Defined]:
 
 def _look(word: str, path: str, sources: SourceFiles) -> int:
     """How likely a file is to define a word. It is generous and cheap, as parsing is dear."""
-    before, after = _DEFINING.get(family_of(path) or "", (_ANYTHING, _ANYTHING))
-    source, needle = sources.source(path) if sources.has(path) else b"", word.encode()
-    best, at = 0, -1
-    while best != _PLAINLY and (at := source.find(needle, at + 1)) >= 0:
-        start, end = source.rfind(b"\n", max(at - _LINE_START, 0), at) + 1, at + len(needle)
-        if (start or at < _LINE_START) and not _WORDY.search(
-            source[max(at - 1, start) : at] + source[end : end + 1]
-        ):
-            head, tail = (
-                it.decode(errors="replace") for it in (source[start:at], source[end : end + 80])
-            )
-            if _PLAIN.fullmatch(head):
-                best = _PLAINLY
-            elif before.fullmatch(head) and after.match(tail):
-                best = _PLAINLY if not head or _OPENS.match(tail) else _PERHAPS
-    return best
+    source, best = sources.source(path) if sources.has(path) else b"", 0
+    for _, likelihood in likely_places(word, source, family_of(path)):
+        if (best := likelihood) == PLAINLY:
+            break
+    is_dear = best and len(source) > excerpts.LARGE and is_parsed(path)
+    return 0 if is_dear and not sources.could_define(path, word) else best

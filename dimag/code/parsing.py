@@ -12,7 +12,7 @@ from dimag.code.languages import Language, parser_for
 from dimag.code.nodes import Node
 from dimag.code.normalising.walk import END
 from dimag.code.validity import python_error
-from dimag.model.values import digest
+from dimag.model.values import Json, digest
 
 _TINY_TOKENS = 10
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
@@ -33,6 +33,15 @@ class Outline(NamedTuple):
     """
     is_broken: bool
     """The file is known to be invalid, so nothing in it is believed."""
+
+    def to_data(self) -> Json:
+        return [self.definitions, self.flaws, sorted(self.flawed_words), self.is_broken]
+
+    @classmethod
+    def from_data(cls, data: Json) -> "Outline":
+        rows, flaws, words, is_broken = data
+        definitions = [Definition(*it) for it in rows]
+        return cls(definitions, [(a, b) for a, b in flaws], frozenset(words), is_broken)
 
 
 class Fingerprint(NamedTuple):
@@ -62,6 +71,10 @@ class ParsedFile:
         ]
         self._source = source
         self._root = root
+
+    @property
+    def has_errors(self) -> bool:
+        return self._root.has_error
 
     @cached_property
     def outline(self) -> Outline:

@@ -3,10 +3,12 @@
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Generic, TypeVar
 
+from dimag.code import excerpts
 from dimag.code.definitions import Definition
-from dimag.code.languages import Language, is_parsed, language_of
+from dimag.code.languages import Language, is_parsed, language_of, parser_inputs
 from dimag.code.names import dotted, last_word
 from dimag.code.parsing import Fingerprint, Outline, ParsedFile
 from dimag.code.word_index import WordIndex
@@ -16,7 +18,8 @@ from dimag.git.trees import Entry
 from dimag.model.decoding import searchable
 from dimag.model.errors import UnreadableError
 from dimag.model.paths import ROOT
-from dimag.model.values import Oid
+from dimag.model.values import Json, Oid
+from dimag.store.file_answers import Question
 
 T = TypeVar("T")
 PathTest = Callable[[str], object]
@@ -103,13 +106,15 @@ class SourceFiles:
 
     def outline(self, path: str) -> Outline:
         if (key := self._key(path)) not in self._kept.outlines:
-            self._kept.outlines[key] = self._parsed(path).outline
+            data = self.once(path, ("outline",), lambda: self._parsed(path).outline.to_data())
+            self._kept.outlines[key] = Outline.from_data(data)
         return self._kept.outlines[key]
 
     def definitions(self, path: str) -> list[Definition]:
         """Quicker than the outline, as it does not ask whether the file is valid."""
         if (key := self._key(path)) not in self._kept.definitions:
-            self._kept.definitions[key] = self._parsed(path).definitions
+            rows = self.once(path, ("definitions",), lambda: self._parsed(path).definitions)
+            self._kept.definitions[key] = [Definition(*it) for it in rows]
         return self._kept.definitions[key]
 
     def fingerprint(self, path: str, name: str) -> Fingerprint:
@@ -117,11 +122,28 @@ class SourceFiles:
             self._kept.fingerprints[key] = self._parsed(path).fingerprint(name)
         return self._kept.fingerprints[key]
 
+    def once(self, path: str, question: tuple[str, ...], work_out: Callable[[], Json]) -> Json:
+        """What a parser finds in a file is kept for as long as some file has that content."""
+        asked = Question(self.snapshot, *question, self._key(path)[1], tools=parser_inputs(path))
+        return asked.ask(path, self._entries[path], work_out)
+
+    def could_define(self, path: str, word: str) -> bool:
+        """False for a large file that only mentions the word, which is then never parsed whole."""
+
+        def work_out() -> bool:
+            if len(source := self.source(path)) <= excerpts.LARGE:
+                return True
+            return excerpts.may_define(path, source, word)
+
+        return bool(self.once(path, ("could define", word), work_out))
+
     def defines(self, path: str, bare: str) -> bool:
         """Whether a file has a definition with this name, whatever its namespace."""
         if not self.has(path) or last_word(bare).encode(errors="replace") not in self.source(path):
             return False
-        return any(definition.bare == bare for definition in self.outline(path).definitions)
+        return self.could_define(path, last_word(bare)) and any(
+            definition.bare == bare for definition in self.outline(path).definitions
+        )
 
     def find(self, name: str) -> list[tuple[str, Definition]]:
         """Every definition whose qualified name is `name` or ends in `.name`."""
@@ -129,7 +151,7 @@ class SourceFiles:
         return [
             (path, definition)
             for path in self.mentioning([last_word(name)], is_parsed)
-            if not self.outline(path).is_broken
+            if self.could_define(path, last_word(name)) and not self.outline(path).is_broken
             for definition in self.outline(path).definitions
             if is_called(definition, name)
         ]
@@ -147,9 +169,14 @@ class SourceFiles:
             yield from sorted(path for oid in having for path in paths[oid])
             return
         needles = [word.encode(errors="replace") for word in words]
-        for path in self.paths(wanted):
+        question = Question(self.snapshot, "mentions", *words)
+
+        def has_one(path: str) -> int:
             text = self.text_or_nothing(path)
-            if any(needle in (text.lower() if needle.islower() else text) for needle in needles):
+            return int(any(it in (text.lower() if it.islower() else text) for it in needles))
+
+        for path in self.paths(wanted):
+            if question.ask(path, self._entries[path], partial(has_one, path)):
                 yield path
 
     def paths(self, wanted: PathTest) -> Iterator[str]:

@@ -65,10 +65,17 @@ class CheckContext:
 
     def shared(self, key: Hashable, make: Callable[[], T]) -> T:
         """Work that several checks need is done once."""
-        if key not in self._shared:
-            self._shared[key] = make()
-        value: T = self._shared[key]
+        shared = self._shared
+        if key not in shared:
+            shared[key] = make()
+        value: T = shared[key]
         return value
+
+    def forget(self) -> None:
+        """Drop all work that checks share."""
+        self._shared = {}
+        for name in ("sources", "manifests"):
+            vars(self).pop(name, None)
 
     def at(self, commit: Oid) -> Snapshot:
         return self.shared(("at", commit), lambda: CommitSnapshot(self.repo, commit))

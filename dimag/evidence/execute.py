@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import Sequence
 
+from dimag.deadline import OutOfTimeError, heed, time_limit
 from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
 from dimag.model.evidence import Evidence, Outcome, Progress
@@ -17,23 +18,25 @@ def execute(
     pieces: Sequence[Evidence],
     context: CheckContext,
     outcomes: dict[str, Outcome],
+    started: set[str] | None = None,
     *,
     jobs: int | None = None,
     deadline: float = math.inf,
-    cut_short: bool = False,
+    end: float = math.inf,
     progress: Progress | None = None,
 ) -> None:
-    """Fill `outcomes` by digest, so that an interrupted caller keeps what was finished.
+    """Fill `outcomes` and `started` by digest, so that an interrupted caller keeps what was done.
 
-    No check starts after the deadline, on the monotonic clock, except the very first.
+    No check starts after the `deadline`, except the very first, and those that are still running
+    at the `end` are given up. Both are on the monotonic clock.
     """
-    for piece in pieces:
-        registry.announce(piece, context)
     quick = [piece for piece in pieces if piece.tier is not Tier.DEEP]
     local = deque(piece for piece in quick if not piece.is_command)
     cheap = deque(piece for piece in quick if piece.is_command)
     deep = deque(piece for piece in pieces if piece.tier is Tier.DEEP)
     deep_total = len(deep)
+    for piece in (*cheap, *deep):
+        registry.announce(piece, context)
     gate = context.gate if cheap or deep else None
     abandoned = threading.Event()
     errors: list[Exception] = []
@@ -48,9 +51,22 @@ def execute(
                 return
             if progress and queue is deep:
                 progress(deep_total - len(deep) - 1, deep_total, piece)
+            if started is not None:
+                started.add(piece.digest)
             outcome = registry.check(piece, context)
             if not abandoned.is_set():
                 outcomes[piece.digest] = outcome
+
+    def work_locally() -> None:
+        try:
+            with time_limit(end - time.monotonic()):
+                for piece in local:
+                    registry.announce(piece, context)
+                work(local)
+        except OutOfTimeError:
+            context.forget()  # What it was in the middle of must not be taken for finished.
+            local.clear()
+            heed()
 
     def worker(queue: deque[Evidence], done: threading.Event) -> None:
         try:
@@ -68,11 +84,10 @@ def execute(
                 done = threading.Event()
                 threading.Thread(target=worker, args=(queue, done)).start()
                 finished.append(done)
-            work(local)
+            if local:
+                work_locally()
             for done in finished:
-                done.wait(
-                    deadline - time.monotonic() if cut_short and deadline < math.inf else None
-                )
+                done.wait(end - time.monotonic() if end < math.inf else None)
         finally:
             if gate and not all(done.is_set() for done in finished):
                 abandoned.set()

@@ -150,7 +150,7 @@ class NamedCode(Target):
         """The namesakes in other files, and the files that might hide one."""
         family, candidates = languages.family_of(self.path), []
         for path in sources.mentioning([last_word(self.label)], languages.in_family(family)):
-            if path == self.path:
+            if path == self.path or not sources.could_define(path, last_word(self.label)):
                 continue
             outline = sources.outline(path)
             by_name: dict[str, list[Definition]] = {}

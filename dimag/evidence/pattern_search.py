@@ -4,13 +4,12 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from typing import NamedTuple
 
 from dimag.code.patterns.dialects import SHELL, Dialect, dialect_of, dialect_of_script
 from dimag.code.patterns.reading import PatternError, require_plausible, shape_of, words_of
 from dimag.code.patterns.shape import CodeShape
-from dimag.code.patterns.source import Searched, SourceCode, has_words
+from dimag.code.patterns.source import Occurrence, Searched, SourceCode, has_words
 from dimag.code.patterns.tree import MODULE, require_parser
 from dimag.evidence.context import CheckContext
 from dimag.evidence.globbed import GlobbedEvidence, Globs, files_in
@@ -20,6 +19,7 @@ from dimag.model.errors import DimError, FormatError, UnreadableError
 from dimag.model.evidence import Evidence, Input
 from dimag.model.paths import join_globs
 from dimag.model.text import only_if
+from dimag.store.file_answers import Question
 
 PARSER = Input.module(MODULE)
 
@@ -30,18 +30,13 @@ class CodeFile(NamedTuple):
     dialect: Dialect
 
 
-@lru_cache(maxsize=1 << 16)
-def _found_in(file: CodeFile) -> dict[str, Searched]:
-    """By pattern. It outlives a snapshot, as `check` and `why` read many that differ little."""
-    return {}
-
-
 class PatternSearcher:
     """Tries every expected pattern on a file while it is parsed, and keeps only what they find."""
 
     def __init__(self, context: CheckContext) -> None:
         self._context = context
         self._expected: dict[str, set[str]] = defaultdict(set)
+        self._found: dict[CodeFile, dict[str, Searched]] = defaultdict(dict)
 
     @classmethod
     def of(cls, context: CheckContext) -> "PatternSearcher":
@@ -76,11 +71,11 @@ class PatternSearcher:
 
     def search(self, globs: Globs, pattern: str) -> Iterator[tuple[str, Searched]]:
         for file in self.files(globs, pattern):
-            found = _found_in(file)
+            found = self._found[file]
             try:
                 if pattern not in found:
                     patterns = {pattern, *self._expected.pop(file.path, ())} - found.keys()
-                    found |= self._search(file, patterns)
+                    found |= self._recall_or_search(file, patterns)
             except (UnreadableError, FormatError) as error:
                 yield file.path, Searched([], error.message)
             else:
@@ -92,6 +87,23 @@ class PatternSearcher:
             with suppress(UnreadableError):
                 return dialect_of_script(self._context.snapshot.read(path, entry))
         return dialect
+
+    def _recall_or_search(self, file: CodeFile, patterns: set[str]) -> dict[str, Searched]:
+        snapshot, found = self._context.snapshot, {}
+        questions = {
+            it: Question(snapshot, "pattern", it, file.dialect.grammars, tools=(PARSER,))
+            for it in patterns
+            if not (file.dialect.grammars and isinstance(shape_of(it, file.dialect), PatternError))
+        }
+        for pattern, question in questions.items():
+            if (known := question.known(file.path, file.entry)) is not None:
+                found[pattern] = Searched([Occurrence(*it) for it in known])
+        if unknown := questions.keys() - found.keys():
+            for pattern, searched in self._search(file, unknown).items():
+                found[pattern] = searched
+                if not searched.doubt:  # That names the file.
+                    questions[pattern].keep(file.entry, list(map(list, searched.occurrences)))
+        return found
 
     def _search(self, file: CodeFile, patterns: set[str]) -> dict[str, Searched]:
         path, entry, dialect = file

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,10 +13,14 @@ from dimag.model.decoding import WESTERN, Searchable, searchable
 from dimag.model.errors import UnreadableError
 from dimag.model.evidence import Finding
 from dimag.model.patterns import compile_pattern
+from dimag.model.values import Json
 from dimag.model.violations import MAX_VIOLATIONS, Violation
+from dimag.store.file_answers import Question
 
 _QUOTED_BYTES = 200
 _MAX_COUNTED = 1_000_000
+_WORTH_KEEPING = 20
+"""With fewer files than this, searching them again is as quick as looking their answers up."""
 _OTHER_SCRIPTS = re.compile(r"\\p\{(?!Latin)[A-Z]\w\w|\\x\{0*[1-9a-fA-F]\w\w")
 
 
@@ -41,6 +45,8 @@ class Searcher:
         self._entries: dict[str, Entry] = {}
         self._first: dict[tuple[str, str], Finding] = {}
         self._unreadable: dict[tuple[str, str], UnreadableError] = {}
+        self._kept: dict[str, Question] = {}
+        self._latest: tuple[str, Searchable] | None = None
 
     @classmethod
     def of(cls, context: CheckContext) -> "Searcher":
@@ -54,6 +60,8 @@ class Searcher:
             self._entries |= self.files(query)
             for path in self.files(query):
                 self._waiting[path].append(query.regex)
+            if len(self.files(query)) >= _WORTH_KEEPING:
+                self._kept[query.regex] = Question(self._context.snapshot, "first", query.regex)
             self._expected.add(query)
 
     def matching_files(self, query: Query, most: int) -> list[str]:
@@ -61,7 +69,7 @@ class Searcher:
         found = []
         for path in self.files(query):
             if path in self._waiting:
-                self._search(path, set(self._waiting.pop(path)))
+                self._search(path, self._waiting.pop(path))
             if (path, query.regex) in self._first:
                 found.append(path)
                 if len(found) == most:
@@ -86,33 +94,63 @@ class Searcher:
     def violations(self, query: Query, most: int = MAX_VIOLATIONS + 1) -> list[Violation]:
         """Each matching line, known by the whole of it."""
         files = self.matching_files(query, most)
-        found = (it for path in files for it in _lines(path, self._read(path), query.regex))
+        found = (
+            Violation(Finding(path, line, text, found=match), whole)
+            for path in files
+            for line, text, match, whole in self._ask(path, query.regex, _all_lines)
+        )
         return list(islice(found, most))
 
     def count(self, query: Query) -> MatchCount:
         """Every match, however many share a line."""
-        files = self.matching_files(query, len(self.files(query)))
-        matches = (it for path in files for it in _matches(self._read(path), query.regex))
-        number = sum(1 for _ in islice(matches, _MAX_COUNTED))
-        if number == _MAX_COUNTED:
-            return MatchCount(number, "there are too many matches to count")
+        number = 0
+        for path in self.matching_files(query, len(self.files(query))):
+            if (number := number + self._ask(path, query.regex, _number)) >= _MAX_COUNTED:
+                return MatchCount(_MAX_COUNTED, "there are too many matches to count")
         return MatchCount(number, next(iter(self.doubts(query)), ""))
 
     def _read(self, path: str) -> Searchable:
-        return searchable(self._context.snapshot.read(path, self._entries[path]), path)
+        if not (self._latest and self._latest[0] == path):
+            content = self._context.snapshot.read(path, self._entries[path])
+            self._latest = path, searchable(content, path)
+        return self._latest[1]
 
-    def _search(self, path: str, regexes: set[str]) -> None:
-        try:
-            file = self._read(path)
-        except UnreadableError as error:
-            self._unreadable |= {(path, regex): error for regex in regexes}
-            return
+    def _ask(self, path: str, regex: str, find: Callable[[Searchable, str], Json]) -> Json:
+        if regex not in self._kept:
+            return find(self._read(path), regex)
+        question = Question(self._context.snapshot, find.__name__, regex)
+        return question.ask(path, self._entries[path], lambda: find(self._read(path), regex))
+
+    def _search(self, path: str, regexes: list[str]) -> None:
+        entry = self._entries[path]
         for regex in regexes:
-            if hit := next(_lines(path, file, regex), None):
-                self._first[path, regex] = hit.finding
-            elif file.as_guessed and not _is_western(regex):
-                problem = f"{path} is not UTF-8, so it cannot be searched for these letters"
-                self._unreadable[path, regex] = UnreadableError(problem)
+            question = self._kept.get(regex)
+            try:
+                if (hit := question and question.known(path, entry)) is None:
+                    hit = _first_line(self._read(path), regex, path)
+                    if question:
+                        question.keep(entry, hit)
+            except UnreadableError as error:
+                self._unreadable[path, regex] = error
+            else:
+                if hit:
+                    self._first[path, regex] = Finding(path, hit[0], hit[1], found=hit[2])
+
+
+def _first_line(file: Searchable, regex: str, path: str) -> Json:
+    if hit := next(_lines(file, regex), None):
+        return hit[:3]
+    if file.as_guessed and not _is_western(regex):
+        raise UnreadableError(f"{path} is not UTF-8, so it cannot be searched for these letters")
+    return 0
+
+
+def _all_lines(file: Searchable, regex: str) -> Json:
+    return list(islice(_lines(file, regex), MAX_VIOLATIONS + 1))
+
+
+def _number(file: Searchable, regex: str) -> int:
+    return sum(1 for _ in islice(_matches(file, regex), _MAX_COUNTED))
 
 
 def _searched(file: Searchable, regex: str) -> tuple[bytes, int]:
@@ -137,7 +175,8 @@ def _matches(file: Searchable, regex: str) -> Iterator[tuple[int, int]]:
         at, previous_end = max(end, start + 1), end
 
 
-def _lines(path: str, file: Searchable, regex: str) -> Iterator[Violation]:
+def _lines(file: Searchable, regex: str) -> Iterator[list[Json]]:
+    """For each that matches: its number, its start, the match, and the whole of it."""
     pattern, (content, last) = compile_pattern(regex), _searched(file, regex)
     line, counted, at = 1, 0, 0
     while at <= last and (match := pattern.search(content, at)) and match.start() <= last:
@@ -146,7 +185,7 @@ def _lines(path: str, file: Searchable, regex: str) -> Iterator[Violation]:
         text, found = _quoted(content, start, len(content)), _quoted(content, *match.span())
         at = content.find(b"\n", match.start()) + 1 or len(content) + 1
         whole = content[start:at].decode(errors="replace")
-        yield Violation(Finding(path, line, text, found=found), whole or "\n")
+        yield [line, text, found, whole or "\n"]
 
 
 def _quoted(content: bytes, start: int, end: int) -> str:

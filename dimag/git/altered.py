@@ -12,6 +12,8 @@ from dimag.model.values import Oid
 
 
 class AlteredSnapshot(Snapshot):
+    is_on_disk = True
+
     def __init__(self, base: WorkTreeSnapshot, files: Mapping[str, bytes | None]) -> None:
         """None removes a file."""
         super().__init__(base.repo, base.commit)
@@ -29,6 +31,9 @@ class AlteredSnapshot(Snapshot):
     def read(self, path: str, entry: Entry) -> bytes:
         content = self._files.get(path)
         return self._base.read(path, entry) if content is None else content
+
+    def is_as_listed(self, path: str, entry: Entry) -> bool:
+        return path in self._files or self._base.is_as_listed(path, entry)
 
     def _list(self) -> bytes:
         entries = dict(self._base.under(ROOT))

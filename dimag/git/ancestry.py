@@ -47,19 +47,19 @@ class Ancestry:
     def contains(self, commit: Oid) -> bool:
         if commit not in self._known:
             asked = [oid for oid in {commit, *self._expected} if oid not in self._known]
-            self._known |= dict.fromkeys(asked, False)
             try:
-                self._walk(list(filter(is_commit_id, asked)))
+                inside = self._inside(list(filter(is_commit_id, asked)))
             except GitError:
-                self._walk(present(self._repo, asked))
+                inside = self._inside(present(self._repo, asked))
+            self._known |= {oid: oid in inside for oid in asked}
         return self._known[commit]
 
-    def _walk(self, commits: list[Oid]) -> None:
-        if self._tip and commits:
-            revisions = "\n".join([*(f"{it}^{{commit}}" for it in commits), f"^{self._tip}", ""])
-            listed = _offline(self._repo).text("rev-list", "--stdin", stdin=revisions.encode())
-            outside = set(listed.split())
-            self._known |= {oid: oid not in outside for oid in commits}
+    def _inside(self, commits: list[Oid]) -> set[Oid]:
+        if not (self._tip and commits):
+            return set()
+        revisions = "\n".join([*(f"{it}^{{commit}}" for it in commits), f"^{self._tip}", ""])
+        listed = _offline(self._repo).text("rev-list", "--stdin", stdin=revisions.encode())
+        return set(commits).difference(listed.split())
 
     def distances(self, commits: Iterable[Oid]) -> dict[Oid, int]:
         """For those of the commits that are in this history, how far back each is."""

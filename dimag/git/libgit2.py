@@ -1,6 +1,5 @@
 """The object database, through pygit2."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import pygit2
 from pygit2.enums import ObjectType, Option, RepositoryOpenFlag
 
-from dimag.git.objects import BULK, MissingObjectError, ObjectKind, RefLockedError, WriteError
+from dimag.git.objects import MissingObjectError, ObjectKind, RefLockedError, WriteError
 from dimag.model.errors import DimError, UnreadableError
 from dimag.model.values import Oid
 
@@ -34,11 +33,8 @@ class Libgit2Objects:
             return self._odb.read(oid)[1]
 
     def write(self, kind: ObjectKind, contents: Sequence[bytes]) -> list[Oid]:
-        bulk = len(contents) >= BULK
-        with _writing(flush=not bulk):
+        with _writing():
             oids = [self._odb.write(ObjectType[kind.upper()], content) for content in contents]
-        if bulk:
-            os.sync()
         return [Oid(str(oid)) for oid in oids]
 
     def ref(self, name: str) -> Oid | None:
@@ -54,7 +50,7 @@ class Libgit2Objects:
 
     def swap_ref(self, name: str, old: Oid | None, new: Oid) -> bool:
         # Only a transaction compares and writes under one lock; `references.create` loses updates.
-        with _writing(flush=True), self._repo.transaction() as transaction:
+        with _writing(), self._repo.transaction() as transaction:
             try:
                 transaction.lock_ref(name)
             except (pygit2.GitError, OSError) as error:
@@ -80,8 +76,8 @@ def _reading(oid: Oid) -> Iterator[None]:
 
 
 @contextmanager
-def _writing(*, flush: bool) -> Iterator[None]:
-    pygit2.option(Option.ENABLE_FSYNC_GITDIR, flush)
+def _writing() -> Iterator[None]:
+    pygit2.option(Option.ENABLE_FSYNC_GITDIR, True)
     try:
         yield
     except (pygit2.GitError, OSError) as error:

@@ -1,5 +1,6 @@
 """The little that dim needs of an object database. Trees and commits are built on top of it."""
 
+import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, Protocol
@@ -9,8 +10,14 @@ from dimag.model.values import Oid
 
 ObjectKind = Literal["blob", "tree", "commit"]
 
-BULK = 200
-"""From this many objects on, one flush of the disk is cheaper than one for each."""
+BULK = 100
+"""From this many objects on, they are written as a pack. It is git's own limit for a fetch."""
+
+
+def id_of(kind: ObjectKind, content: bytes, algorithm: str) -> Oid:
+    hashed = hashlib.new(algorithm, f"{kind} {len(content)}\0".encode())
+    hashed.update(content)
+    return Oid(hashed.hexdigest())
 
 
 class MissingObjectError(UnreadableError):

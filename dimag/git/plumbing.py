@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from dimag.git.objects import BULK, MissingObjectError, ObjectKind, RefLockedError, WriteError
+from dimag.git.objects import MissingObjectError, ObjectKind, RefLockedError, WriteError
 from dimag.git.program import DURABLY, Git, GitError, stop
 from dimag.model.values import Oid
 
@@ -29,9 +29,8 @@ class PlumbingObjects:
         return reader.stdout.read(size + 1)[:-1]
 
     def write(self, kind: ObjectKind, contents: Sequence[bytes]) -> list[Oid]:
-        bulk = len(contents) >= BULK
         # --literally, since trees may carry along entries that git's own checks would refuse.
-        command = (*(() if bulk else DURABLY), "hash-object", "-w", "-t", kind, "--literally")
+        command = (*DURABLY, "hash-object", "-w", "-t", kind, "--literally")
         try:
             if len(contents) <= 1:
                 return [Oid(self._git.text(*command, "--stdin", stdin=one)) for one in contents]
@@ -43,8 +42,6 @@ class PlumbingObjects:
                 oids = self._git.text(*command, "--no-filters", "--stdin-paths", stdin=names)
         except (GitError, OSError) as error:
             raise WriteError(error) from None
-        if bulk:
-            os.sync()
         return [Oid(oid) for oid in oids.split()]
 
     def ref(self, name: str) -> Oid | None:

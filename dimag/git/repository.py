@@ -3,10 +3,11 @@
 import os
 import re
 import stat
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, TypeVar, cast
 
 from dimag.git.config import LIST, Config
 from dimag.git.objects import Objects
@@ -24,6 +25,13 @@ _LIST_REFS = (
 )
 
 
+class Closable(Protocol):
+    def close(self) -> None: ...
+
+
+T = TypeVar("T", bound=Closable)
+
+
 class Repository:
     """Answers are remembered, so open one for each operation."""
 
@@ -39,6 +47,9 @@ class Repository:
         self.has_broken_refs = False
         self.other_refs: set[str] = set()
         """Those of dim's that point at something other than a commit."""
+        self.misread: set[Oid] = set()
+        """Blobs that git took files on disk to be, and that those turned out not to be."""
+        self._companions: dict[object, Closable] = {}
         start.start_ahead("version")
         wanted = ("--show-toplevel", "--git-dir", "--git-common-dir", "--show-prefix")
         start.start_ahead("rev-parse", "--path-format=absolute", *wanted)
@@ -65,7 +76,15 @@ class Repository:
         for question in (LIST, _LIST_REFS, _resolving("HEAD")):
             self.git.start_ahead(*question)
 
+    def companion(self, make: Callable[["Repository"], T]) -> T:
+        """The one object of its sort for this operation. It is closed with the repository."""
+        if make not in self._companions:
+            self._companions[make] = make(self)
+        return cast(T, self._companions[make])
+
     def close(self) -> None:
+        while self._companions:
+            self._companions.popitem()[1].close()
         if "config" in vars(self) and self._shared_mode:
             self._share_files(self._shared_mode)
         self.git.close()
@@ -94,7 +113,11 @@ class Repository:
     def objects(self) -> "RememberedObjects":
         from dimag.git.safekeeping import RememberedObjects
 
-        return RememberedObjects(self._backend(), self.git, self.common_dir)
+        return RememberedObjects(self._backend(), self.git, self.common_dir, self.hash_name)
+
+    @property
+    def hash_name(self) -> str:
+        return (self.config.get("extensions.objectFormat") or "sha1").lower()
 
     def _backend(self) -> Objects:
         if self._suits_pygit2():

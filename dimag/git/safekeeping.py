@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from dimag import disk
-from dimag.git.objects import ObjectKind, Objects, WriteError
+from dimag.git.objects import BULK, ObjectKind, Objects, WriteError
+from dimag.git.packing import write_pack
 from dimag.git.program import DURABLY, OFFLINE, Git
 from dimag.model.errors import DimError
 from dimag.model.values import Oid
@@ -18,10 +19,11 @@ _GC_SECONDS = 600
 class RememberedObjects:
     """It keeps a copy of all that it writes, until that is known to be safe."""
 
-    def __init__(self, inner: Objects, git: Git, git_dir: Path) -> None:
+    def __init__(self, inner: Objects, git: Git, git_dir: Path, algorithm: str) -> None:
         self.name, self.size, self.ref = inner.name, inner.size, inner.ref
         self.close = inner.close
         self._inner = inner
+        self._algorithm = algorithm
         self._git = git.with_environment(**OFFLINE)
         self._gc_mark = git_dir / "gc.pid"
         self._written: dict[Oid, tuple[ObjectKind, bytes]] = {}
@@ -31,11 +33,16 @@ class RememberedObjects:
 
     def write(self, kind: ObjectKind, contents: Sequence[bytes]) -> list[Oid]:
         try:
-            oids = self._inner.write(kind, contents)
+            oids = self._write(kind, contents)
         except WriteError:
-            oids = self._inner.write(kind, contents)  # gc also removes folders that are empty.
+            oids = self._write(kind, contents)  # gc also removes folders that are empty.
         self._written |= {oid: (kind, it) for oid, it in zip(oids, contents, strict=True)}
         return oids
+
+    def _write(self, kind: ObjectKind, contents: Sequence[bytes]) -> list[Oid]:
+        if len(contents) < BULK:
+            return self._inner.write(kind, contents)
+        return write_pack(self._git, kind, contents, self._algorithm)
 
     def restore(self) -> bool:
         """Write again whatever has gone, and tell whether anything had."""

@@ -8,6 +8,7 @@ from copy import copy
 from functools import cached_property
 from typing import Self
 
+from dimag import deadline
 from dimag.git.repository import Repository
 from dimag.git.trees import SUBMODULE, Entry
 from dimag.model.errors import UnreadableError
@@ -28,6 +29,8 @@ MAX_FILE_BYTES = 64 * 1024 * 1024
 
 
 class Snapshot(ABC):
+    is_on_disk = False
+
     def __init__(self, repo: Repository, commit: Oid | None) -> None:
         self.repo = repo
         self.commit = commit
@@ -88,9 +91,14 @@ class Snapshot(ABC):
         return named if any(map(matcher(folder), self.under(fixed_part(glob)))) else glob
 
     def read(self, path: str, entry: Entry) -> bytes:
+        deadline.heed()
         if self.repo.objects.size(entry.oid) > MAX_FILE_BYTES:
             raise too_large(path)
         return self.repo.objects.read(entry.oid)
+
+    def is_as_listed(self, path: str, entry: Entry) -> bool:
+        """Whether what is known of the entry's blob can be taken to hold for the file."""
+        return True
 
     def tracks(self, path: str) -> bool:
         """Whether git lists anything at or below a path. Quicker than `under`."""

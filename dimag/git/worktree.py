@@ -6,6 +6,8 @@ import stat
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from dimag import deadline
+from dimag.git.objects import id_of
 from dimag.git.program import Git, GitError, unbound_environment
 from dimag.git.repository import Repository
 from dimag.git.snapshot import LIST_INDEX, MAX_FILE_BYTES, IndexSnapshot, too_large
@@ -27,8 +29,12 @@ _WATCHED = ord("H")
 class WorkTreeSnapshot(IndexSnapshot):
     """The index, corrected by `git status`. pygit2's status misreads sparse and split indexes."""
 
+    is_on_disk = True
+
     def __init__(self, repo: Repository) -> None:
         super().__init__(repo)
+        self._examined: set[str] = set()
+        self._real_folders: set[str] = set()
         self.left_out: set[str] = set()
         """Of the files listed so far, those that a sparse checkout keeps off the disk."""
         self.files_read: set[str] = set()
@@ -64,6 +70,14 @@ class WorkTreeSnapshot(IndexSnapshot):
     def left_out_under(self, path: str) -> str | None:
         return next((file for file in self.under(path) if file in self.left_out), None)
 
+    def paths_if_few(self) -> list[str]:
+        """All that git lists, or none if there are so many that `git status` has to be trusted."""
+        return _paths(self._rows) if len(self._rows) <= _FEW_FILES else []
+
+    def unwatched(self, rows: Iterable[bytes] | None = None) -> list[str]:
+        """The files that `git status` has been told not to look at."""
+        return _paths(it for it in (self._rows if rows is None else rows) if it[0] != _WATCHED)
+
     def outline(self, globs: Sequence[str]) -> tuple[str, list[str], bool]:
         """git's view of some files, those to look at on disk as well, and whether that is all.
 
@@ -76,22 +90,39 @@ class WorkTreeSnapshot(IndexSnapshot):
             files = self.matching(globs)
             above = [self.submodule_above(top) for top in tops] if not files else None
             return repr((files, above)), list(files), True
-        unwatched = [os.fsdecode(row.partition(b"\t")[2]) for row in rows if row[0] != _WATCHED]
         edited = [path for path in self.edits if any(is_under(path, top) for top in tops)]
-        return os.fsdecode(b"\0".join(rows)), unwatched + edited, False
+        return os.fsdecode(b"\0".join(rows)), self.unwatched(rows) + edited, False
 
     def read(self, path: str, entry: Entry) -> bytes:
         if path in self.left_out:
             return super().read(path, entry)
+        deadline.heed()
         self.files_read.add(path)
         try:
             flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
             with open(os.open(self._real_path(path), flags), "rb") as file:
                 if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
                     raise too_large(path)
-                return file.read()
+                content = file.read()
         except OSError as error:
             raise UnreadableError(f"cannot read {path}: {error.strerror}") from None
+        algorithm = "sha1" if len(entry.oid) == 40 else "sha256"
+        if id_of("blob", content, algorithm) != entry.oid:
+            if id_of("blob", content.replace(b"\r\n", b"\n"), algorithm) != entry.oid:
+                self.repo.misread.add(entry.oid)
+        return content
+
+    def is_as_listed(self, path: str, entry: Entry) -> bool:
+        """git can miss an edit after which the file's time was set back, so that one is read."""
+        if len(self._examined) < _FEW_FILES and path not in self._examined:
+            self._examined.add(path)
+            try:
+                found = os.lstat(f"{self.repo.root}/{path}")
+                if found.st_ctime_ns != found.st_mtime_ns:
+                    self.read(path, entry)
+            except (OSError, UnreadableError):
+                self.repo.misread.add(entry.oid)
+        return entry.oid not in self.repo.misread
 
     def _entries(self, rows: Iterable[tuple[list[str], str]]) -> dict[str, Entry]:
         entries, doubtful = {}, {}
@@ -141,8 +172,9 @@ class WorkTreeSnapshot(IndexSnapshot):
         """A file behind a symlinked folder counts as absent, as it does for git."""
         full = os.path.join(self.repo.root, path)
         folder = os.path.dirname(full)
-        if os.path.realpath(folder) != folder:
+        if folder not in self._real_folders and os.path.realpath(folder) != folder:
             raise NotADirectoryError(0, "a symlink is in the way")
+        self._real_folders.add(folder)
         return full
 
 
@@ -176,6 +208,10 @@ class TouchedSnapshot(UnstagedSnapshot):
     @cached_property
     def edits(self) -> dict[str, str]:
         return super().edits | dict.fromkeys(self.new_files, "??")
+
+
+def _paths(rows: Iterable[bytes]) -> list[str]:
+    return os.fsdecode(b"".join(row.partition(b"\t")[2] + b"\0" for row in rows)).split("\0")[:-1]
 
 
 def _quoted_line(path: str) -> str:

@@ -60,8 +60,6 @@ class CheckState(NamedTuple):
     reported: Assessment | None = None
     acknowledged: bool = False
     """Someone has seen that it is stale, and chose to leave it so."""
-    clean: bool = False
-    """Whether the latest run was on a commit as it is, without uncommitted edits."""
     deep_verdicts: Mapping[str, tuple[EvidenceState, ...]] = {}
     """Those on every branch, oldest first. A cheap verdict is simply reached again."""
 

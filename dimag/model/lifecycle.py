@@ -3,7 +3,7 @@
 Each takes a state as `check_state.on_this_code` gives it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ RULE_STANDS = "the rule stands, so do not copy the code that breaks it"
 """What every reader is told of a memory that is violated."""
 
 # Noting every confirmation would make each run a write. An hour is 0.06% of confidence.
-_CONFIRMATION_STEP = 3600
+CONFIRMATION_STEP = 3600
 _DEEP_VERDICTS_KEPT = 100
 
 
@@ -39,6 +39,14 @@ class Run(NamedTuple):
     """Both are worked out only for a deep run."""
 
 
+class Sweep(NamedTuple):
+    """A run that vouched for every dormant memory, without loading it."""
+
+    head: Oid | None
+    at: float
+    number: int = 0
+
+
 def failing(memory: Memory, state: CheckState) -> list[tuple[Evidence, EvidenceState]]:
     """The evidence that makes a memory stale."""
     return [
@@ -50,6 +58,10 @@ def failing(memory: Memory, state: CheckState) -> list[tuple[Evidence, EvidenceS
 
 def passes(memory: Memory, state: CheckState) -> bool:
     return any(_all_pass(memory, state.readings, deep=deep) for deep in (False, True))
+
+
+def cheaply_passes(memory: Memory, state: CheckState) -> bool:
+    return _all_pass(memory, state.readings, deep=False)
 
 
 def assess(memory: Memory, state: CheckState, now: float, *, applies: bool = True) -> Assessment:
@@ -72,7 +84,7 @@ def assess(memory: Memory, state: CheckState, now: float, *, applies: bool = Tru
             holds, since, half_life = True, memory.attested, ATTESTED_HALF_LIFE
         else:
             holds = _all_pass(memory, state.readings, deep=True)
-    elif now - since <= _CONFIRMATION_STEP:
+    elif now - since <= CONFIRMATION_STEP:
         return Assessment(Status.VERIFIED, earned)
     kept = 1.0 if memory.pinned else 0.5 ** (max(0.0, now - since) / half_life)
     left = max(FLOOR, earned * kept)
@@ -125,7 +137,7 @@ def advance(
         can_gain = _earned(memory, state) < CEILING and memory.basis is Basis.CLAIM
         if can_gain and run.head not in credited:
             credited = (*credited, run.head)
-        if abs(run.now - confirmed) > _CONFIRMATION_STEP:
+        if abs(run.now - confirmed) > CONFIRMATION_STEP:
             confirmed = run.now
     after = CheckState(
         revision=state.revision,
@@ -133,12 +145,22 @@ def advance(
         deep=run.deep,
         credited=credited,
         confirmed=confirmed,
-        clean=run.clean,
         deep_verdicts=deep_verdicts,
     )
     assessment = assess(memory, after, run.now)
     acknowledged = state.acknowledged and assessment.status is Status.STALE
     return after._replace(reported=assessment, acknowledged=acknowledged), assessment
+
+
+def carried(state: CheckState, sweeps: Sequence[Sweep], *, gains: bool) -> CheckState:
+    """The state of a memory that has gone on passing, as if each sweep had checked it."""
+    credited, reported = state.credited, state.reported
+    for sweep in sweeps:
+        if gains and reported and reported.confidence < CEILING and sweep.head not in credited:
+            credited = (*credited, sweep.head)
+            reported = reported._replace(confidence=_confidence(WITH_EVIDENCE, len(credited)))
+    confirmed = sweeps[-1].at if sweeps else state.confirmed
+    return state._replace(credited=credited, confirmed=confirmed, reported=reported)
 
 
 def _read(outcome: Outcome, earlier: EvidenceState | None, run: Run) -> EvidenceState:
@@ -178,6 +200,10 @@ def _earned(memory: Memory, state: CheckState) -> float:
     start = WITH_EVIDENCE if memory.evidence else WITHOUT_EVIDENCE
     # That its details go on matching says no more about a claim than it did the first time.
     credits = len(state.credited) if state.credited and memory.basis is not Basis.MENTIONS else 0
+    return _confidence(start, credits)
+
+
+def _confidence(start: float, credits: int) -> float:
     return min(CEILING, round(start + GAIN * credits, 2))
 
 

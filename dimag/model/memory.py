@@ -7,7 +7,7 @@ from typing import Self
 
 from dimag.model.errors import DimError
 from dimag.model.evidence import Evidence
-from dimag.model.imported import Origin
+from dimag.model.imported import Origin, Presence
 from dimag.model.provenance import NOWHERE, Provenance
 from dimag.model.text import memories
 from dimag.model.traits import Tier
@@ -164,6 +164,11 @@ class Memory:
         if origin is None or origin.has_heir:
             return origin is not None
         return not (origin.is_kept or origin.is_reworded or self.pinned or self.chosen_evidence)
+
+    def is_bare_outline(self, presence: Presence) -> bool:
+        """An entry of a drawn tree or the like, of which nobody has made more."""
+        is_outline = self.origin and (self.origin.is_outline or presence.is_outline)
+        return bool(is_outline) and self.follows_its_file
 
     @property
     def texts(self) -> list[str | None]:

@@ -30,6 +30,15 @@ def is_under(path: str, folder: str) -> bool:
     return folder in (ROOT, path) or path.startswith(folder + "/")
 
 
+def with_their_folders(paths: Iterable[str]) -> set[str]:
+    found = set[str]()
+    for path in paths:
+        while path not in found:
+            found.add(path)
+            path = path.rpartition("/")[0] or ROOT
+    return found
+
+
 def fixed_part(glob: str) -> str:
     """The deepest path that holds everything that the glob can match."""
     wildcard = _WILDCARD.search(glob)

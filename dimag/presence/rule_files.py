@@ -10,6 +10,7 @@ from dimag.git import changes
 from dimag.markdown import files
 from dimag.markdown.files import Source
 from dimag.model.errors import DimError
+from dimag.model.evidence import HISTORY, Input
 from dimag.model.imported import Presence, letters
 from dimag.model.memory import Memory
 from dimag.model.paths import is_inside
@@ -19,6 +20,17 @@ from dimag.presence.wording import Statement, Statements
 from dimag.store.check_store import CheckStore
 
 _KIN = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", "AGENT.md", ".cursorrules")
+
+
+def inputs(memory: Memory, presence: Presence) -> list[Input]:
+    """All that a rule's presence rests on."""
+    origin = memory.origin
+    if origin is None or origin.is_outside:
+        return []
+    if presence.file == origin.file:
+        return [Input("file", origin.file)]
+    kin = (posixpath.join(posixpath.dirname(origin.file), name) for name in _KIN)
+    return [*(Input("file", it) for it in (origin.file, *presence.sought_in, *kin)), *HISTORY]
 
 
 class _Home(NamedTuple):

@@ -8,6 +8,7 @@ from dimag.model.memory import Kind, Level, Memory, Staleness, Status
 from dimag.model.values import MemoryId
 from dimag.recall import prose
 from dimag.recall.refresh import refreshed
+from dimag.recall.shortlist import shortlist
 from dimag.session import Assessed, Session
 from dimag.verify.scope import ScopeMatcher
 
@@ -70,7 +71,8 @@ def brief(
     ]
     for_task, wanted = _relevance_to_task(session, task)
     scope, closeness = ScopeMatcher(paths, session.work_tree), {}
-    memories = [m for m in session.index.all() if not (m.refuted or (leave_out and leave_out(m)))]
+    listed = shortlist(session, paths if named else (), wanted, general=general)
+    memories = [m for m in listed.memories if not (m.refuted or (leave_out and leave_out(m)))]
     for memory in memories:
         close = scope.closeness(memory) if paths else 0
         if close is None and not named and (anywhere or memory.kind is Kind.GUARDRAIL):
@@ -117,11 +119,10 @@ def brief(
     guardrails, in_scope, stale = _fit(applying, max_tokens)
     latest = {item.memory.id: item for item in (*known, *fresh)}.values()
     statuses = [it.status for it in latest if it.applies and not prose.is_only_an_outline(it)]
-    left_out = len(statuses) - len(guardrails) - len(in_scope) - len(stale)
+    left_out = listed.others + len(statuses) - len(guardrails) - len(in_scope) - len(stale)
     stale = [item for item in (*guardrails, *stale) if item.status is Status.STALE]
-    return Brief(
-        paths, guardrails, in_scope, stale, left_out, statuses.count(Status.STALE) - len(stale)
-    )
+    stale_left_out = listed.stale_others + statuses.count(Status.STALE) - len(stale)
+    return Brief(paths, guardrails, in_scope, stale, left_out, stale_left_out)
 
 
 def _relevance_to_task(session: Session, task: str) -> tuple[dict[MemoryId, float], set[MemoryId]]:

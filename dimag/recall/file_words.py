@@ -10,6 +10,7 @@ from dimag.git.snapshot import Snapshot
 from dimag.model.errors import UnreadableError
 from dimag.model.memory import Memory
 from dimag.model.values import MemoryId
+from dimag.model.words import content_words
 from dimag.recall.terms import rarity, stems_of_each
 
 _MAX_FILES, _MAX_BYTES = 20, 20_000
@@ -31,6 +32,13 @@ def relevance_to_files(
         memory.id: sum(weights[stem] for stem in claim) / math.sqrt(len(claim) or 1)
         for memory, claim in zip(memories, claims, strict=True)
     }
+
+
+def telling_words(paths: Sequence[str], snapshot: Snapshot, most: int) -> dict[str, int]:
+    """With their weights: those of the paths, and then the longest of the content."""
+    in_content = sorted(content_words(" ".join(_contents(paths, snapshot))), key=len, reverse=True)
+    in_paths = dict.fromkeys(content_words(" ".join(paths))[:most], _PATH_WEIGHT)
+    return dict.fromkeys(in_content[: most - len(in_paths)], 1) | in_paths
 
 
 def _contents(paths: Sequence[str], snapshot: Snapshot) -> Iterator[str]:

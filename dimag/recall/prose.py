@@ -29,10 +29,7 @@ def scope(memory: Memory) -> str:
 
 def is_only_an_outline(item: Assessed) -> bool:
     """An entry of a drawn tree or the like, worth an agent's time only once it is stale."""
-    memory = item.memory
-    is_outline = memory.origin and (memory.origin.is_outline or item.presence.is_outline)
-    is_bare = is_outline and memory.follows_its_file
-    return bool(is_bare) and item.status is not Status.STALE
+    return item.memory.is_bare_outline(item.presence) and item.status is not Status.STALE
 
 
 def caveat(item: Assessed) -> str | None:

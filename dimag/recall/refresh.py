@@ -15,7 +15,7 @@ def refreshed(
     if budget is None:
         budget = session.repo.config.seconds("dimag.recallBudget", 2)
     due = [m for m in memories if not m.refuted and any(e.runs_in(deep=False) for e in m.evidence)]
-    checked = verify(session, due, budget=budget, cut_short=True).memories if due else []
+    checked = verify(session, due, budget=budget).memories if due else []
     late = {
         item.memory.id
         for item in checked

@@ -32,6 +32,17 @@ def closed_inputs(command: str) -> tuple[Input, ...] | None:
     return tuple(dict.fromkeys(found))
 
 
+def lone_call(command: str) -> Call | None:
+    """The call of a reading program that is all of a command, so that it needs no shell."""
+    script = parse(command)
+    is_simple = script.is_plain and script.is_complete and not {"<", ">", "\n"} & set(command)
+    if is_simple and len(script.calls) == 1 and not command.lstrip("! \t").startswith(("&", "|")):
+        call = script.calls[0]
+        is_negated_once = command.split()[:2] != ["!", "!"]
+        return call if call.program in _READERS and not call.after and is_negated_once else None
+    return None
+
+
 def _reads(call: Call) -> list[Input] | None:
     words = [word.text for word in call.words]
     if words in (["true"], ["false"]):

@@ -8,12 +8,13 @@ from typing import Any, TypeVar
 
 from dimag import disk
 from dimag.git.repository import Repository
+from dimag.model import lifecycle
 from dimag.model.check_state import CheckState, current
 from dimag.model.memory import Memory
 from dimag.model.traits import Tier
 from dimag.model.values import Json, MemoryId, digest
-from dimag.store import rows
-from dimag.store.database import Database, Warn, transaction
+from dimag.store import rows, watchlist
+from dimag.store.database import LISTED, Database, Warn, as_list, transaction
 
 T = TypeVar("T")
 
@@ -22,27 +23,30 @@ CREATE TABLE states (id TEXT PRIMARY KEY, data TEXT) WITHOUT ROWID;
 CREATE TABLE reusable (id TEXT PRIMARY KEY, data TEXT) WITHOUT ROWID;
 CREATE TABLE derived (id TEXT PRIMARY KEY, data TEXT) WITHOUT ROWID;
 CREATE TABLE deferred (digest TEXT);
-CREATE TABLE announced (digest TEXT PRIMARY KEY) WITHOUT ROWID
+CREATE TABLE announced (digest TEXT PRIMARY KEY) WITHOUT ROWID;
 """
 # The states hold the confidence that memories have earned: raise this only with a migration.
-_VERSION = 2
-_FEW = 200
+_VERSION, _UPGRADES = 3, {2: watchlist.SCHEMA}
 
 
 class CheckStore:
     def __init__(self, repo: Repository, warn: Warn) -> None:
+        self._repo = repo
         self._folder = repo.own_folder
         self._passing: dict[str, CheckState] = {}
         self._deep_file = self._folder / "deep-checks.json"
         path = self._folder / "checks.sqlite"
-        self.database = Database(path, _SCHEMA, _VERSION, warn, self._take_over)
+        schema = _SCHEMA + watchlist.SCHEMA
+        self.database = Database(path, schema, _VERSION, warn, self._take_over, _UPGRADES)
+        self.watchlist = watchlist.Watchlist(self.database)
 
     def states(self, memories: Sequence[Memory]) -> dict[MemoryId, CheckState]:
-        keys = [key for memory in memories for key in {memory.id, _key(memory)}]
+        keys = [key for memory in memories for key in {memory.id, state_key(memory)}]
         stored, costly, states = self._read("states", keys, rows.to_state), self._deep_states(), {}
+        self._carry_forward(stored, [memory.id for memory in memories])
         for memory in memories:
-            state = current(memory, stored.get(_key(memory)) or stored.get(memory.id))
-            deep = costly and (costly.get(_key(memory)) or costly.get(memory.id))
+            state = current(memory, stored.get(state_key(memory)) or stored.get(memory.id))
+            deep = costly and (costly.get(state_key(memory)) or costly.get(memory.id))
             if deep and state.revision == deep.revision:
                 state = (state if state.reported else deep)._replace(
                     readings={**state.readings, **deep.readings}, deep_verdicts=deep.deep_verdicts
@@ -51,7 +55,10 @@ class CheckStore:
         return states
 
     def save(self, states: Iterable[tuple[Memory, CheckState]]) -> None:
-        self._write("states", {_key(memory): rows.of_state(state) for memory, state in states})
+        """It wakes them, since a dormant memory's state is as its last sweep left it."""
+        listed = list(states)
+        changes = {state_key(memory): rows.of_state(state) for memory, state in listed}
+        self._write("states", changes, waking=[memory.id for memory, _ in listed])
 
     def keep_for_now(self, memory: Memory, state: CheckState) -> None:
         """For this session's own readers. It is not saved."""
@@ -113,24 +120,38 @@ class CheckStore:
             for memory, state in runs:
                 deep = {piece.digest for piece in memory.evidence if piece.tier is Tier.DEEP}
                 readings = {key: value for key, value in state.readings.items() if key in deep}
-                kept[_key(memory)] = state._replace(readings=readings)
+                kept[state_key(memory)] = state._replace(readings=readings)
 
     def erase(self, ids: Collection[str]) -> None:
         """Leave nothing in these files that a check of the memories may have said."""
         from dimag.store import first_release
+        from dimag.store.file_answers import FileAnswers
 
         def belongs(key: str) -> bool:
             return key.partition("@")[0] in ids
 
         keys = self.database.use(lambda db: [it for (it,) in db.execute("SELECT id FROM states")])
-        self._write("states", dict.fromkeys(filter(belongs, keys)))
-        self.database.use(
-            lambda db: db.executescript("DELETE FROM reusable; DELETE FROM derived; VACUUM")
+        kept = self._read("states", [it for it in keys if not belongs(it)], rows.to_state)
+        self._carry_forward(kept, self.watchlist.ids())
+        self._write("states", {key: key in kept and rows.of_state(kept[key]) for key in keys})
+        emptying = "".join(
+            f"DELETE FROM {it};" for it in ("reusable", "derived", *watchlist.TABLES)
         )
-        with self._changing_deep_states() as kept:
-            for key in list(filter(belongs, kept)):
-                del kept[key]
+        self.database.use(lambda db: db.executescript(f"BEGIN; {emptying} COMMIT; VACUUM"))
+        with self._changing_deep_states() as deep:
+            for key in list(filter(belongs, deep)):
+                del deep[key]
         first_release.erase(self._folder)
+        FileAnswers.of(self._repo).erase()  # It may quote a counter-example.
+
+    def _carry_forward(self, stored: dict[str, CheckState], ids: Sequence[MemoryId]) -> None:
+        """Give dormant memories that pass what they have earned since their states were saved."""
+        if passing := self.database.use(lambda db: watchlist.passing(db, ids)):
+            sweeps = self.database.use(watchlist.sweeps)
+            for key, since, gains in passing:
+                if key in stored:
+                    later = [it for it in sweeps if it.number >= since]
+                    stored[key] = lifecycle.carried(stored[key], later, gains=gains)
 
     def _take_over(self, db: Connection) -> None:
         from dimag.store import first_release
@@ -148,20 +169,21 @@ class CheckStore:
             disk.replace(self._deep_file, json.dumps({"format": 2, "states": listed}).encode())
 
     def _read(self, table: str, keys: Sequence[str], decode: Callable[[Json], T]) -> dict[str, T]:
-        """At least the rows with these keys. Parsing them as one text is the quickest way."""
+        """The rows with these keys. Parsing them as one text is the quickest way."""
 
         def query(db: Connection) -> dict[str, T]:
-            few = keys if len(keys) <= _FEW else []
-            where = f"WHERE id IN ({','.join('?' * len(few))})" if few else ""
-            found = db.execute(f"SELECT id, data FROM {table} {where}", few)
+            found = db.execute(f"SELECT id, data FROM {table} WHERE id {LISTED}", as_list(keys))
             stored = json.loads("{" + ",".join(f'"{key}":{data}' for key, data in found) + "}")
             return {key: decode(row) for key, row in stored.items()}
 
         return self.database.use(query) if keys else {}
 
-    def _write(self, table: str, changes: Mapping[Any, Json]) -> None:
+    def _write(
+        self, table: str, changes: Mapping[Any, Json], waking: Sequence[MemoryId] = ()
+    ) -> None:
         def write(db: Connection) -> None:
             with transaction(db):
+                watchlist.wake(db, waking)
                 kept = ((key, json.dumps(row)) for key, row in changes.items() if row)
                 db.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", kept)
                 gone = ((key,) for key, row in changes.items() if not row)
@@ -182,6 +204,6 @@ class CheckStore:
             return {}
 
 
-def _key(memory: Memory) -> str:
+def state_key(memory: Memory) -> str:
     """Where branches differ, each revision keeps its own verdicts and confidence."""
     return f"{memory.id}@{memory.revision}" if memory.provenance.varies else memory.id

@@ -1,7 +1,8 @@
 """SQLite files that can be made again. Losing one costs time, and at most some confidence."""
 
+import json
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -10,6 +11,9 @@ from dimag import disk
 
 T = TypeVar("T")
 Warn = Callable[[str], None]
+
+LISTED = "IN (SELECT value FROM json_each(?))"
+"""A condition that takes any number of values, given by `as_list`."""
 
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
 # What decoding a garbled row raises.
@@ -24,12 +28,16 @@ class Database:
         version: int,
         warn: Warn,
         fill: Callable[[sqlite3.Connection], None] | None = None,
+        upgrades: Mapping[int, str] = {},
     ) -> None:
-        """A file of another `version` is made anew. `fill` gives a new one its first rows."""
+        """A file of another `version` is made anew, unless `upgrades` has the statements for it.
+
+        `fill` gives a new one its first rows.
+        """
         self._version = version
         self._fill = fill
         self._path = path
-        self._schema = schema
+        self._statements = {0: schema, **upgrades}
         self._warn = warn
         self._connection: sqlite3.Connection | None = None
 
@@ -66,13 +74,13 @@ class Database:
             path or ":memory:", timeout=min(60, disk.patience() / 2), isolation_level=None
         )
         db.execute("PRAGMA synchronous = NORMAL")
-        if _version_of(db) == 0:
+        if _version_of(db) in self._statements:
             with transaction(db):
-                if _version_of(db) == 0:
-                    for statement in self._schema.split(";"):
+                if (found := _version_of(db)) in self._statements:
+                    for statement in self._statements[found].split(";"):
                         db.execute(statement)
                     db.execute(f"PRAGMA user_version = {self._version}")
-                    if self._fill:
+                    if self._fill and not found:
                         self._fill(db)
         if _version_of(db) != self._version:
             raise ValueError("it is of another version")
@@ -88,3 +96,7 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
     db.execute("BEGIN IMMEDIATE")
     with db:
         yield
+
+
+def as_list(values: Iterable[str | int]) -> tuple[str]:
+    return (json.dumps(list(values)),)

@@ -40,15 +40,13 @@ def erase(folder: Path) -> None:
 
 
 def _state(row: Json) -> CheckState:
-    revision, listed, deep, credited, confirmed, reported, acknowledged, clean = row
+    revision, listed, deep, credited, confirmed, reported, acknowledged, _ = row
     readings = {
         key: EvidenceState(Result[result], detail, verdict and Result[verdict], *rest)
         for key, (result, detail, verdict, *rest) in listed.items()
     }
     reported = reported and Assessment(Status[reported[0]], *reported[1:])
-    return CheckState(
-        revision, readings, deep, tuple(credited), confirmed, reported, acknowledged, clean
-    )
+    return CheckState(revision, readings, deep, tuple(credited), confirmed, reported, acknowledged)
 
 
 def _with_deep_verdicts(state: CheckState) -> CheckState:

@@ -1,7 +1,7 @@
 """The memories, ready to list, look up and search without parsing any YAML."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
@@ -10,9 +10,9 @@ from dimag.git.repository import Repository
 from dimag.git.trees import Difference, Entry
 from dimag.model.errors import DimError, FormatError
 from dimag.model.memory import Kind, Memory
-from dimag.model.values import Json, Oid
+from dimag.model.values import Json, MemoryId, Oid
 from dimag.store import rows
-from dimag.store.database import Warn
+from dimag.store.database import LISTED, Warn, as_list
 from dimag.store.layout import SET_ASIDE, id_in, path_of
 from dimag.store.ref_cache import RefCache
 from dimag.store.refs import MEMORIES
@@ -28,7 +28,7 @@ View = Callable[[list[Memory]], list[Memory]]
 class MemoryIndex(RefCache):
     ref = MEMORIES
     file_name = "index.sqlite"
-    version = 6
+    version = 7
     tables = ("memories", "words")
     schema = f"""
     CREATE TABLE memories (
@@ -51,6 +51,21 @@ class MemoryIndex(RefCache):
         """Oldest first."""
         found = self._select("forgotten <= ? OR varies ORDER BY created, id", forgotten)
         return found if forgotten else [memory for memory in found if not memory.forgotten]
+
+    def with_ids(self, ids: Collection[str]) -> list[Memory]:
+        """Oldest first, and with those that are forgotten."""
+        return self._select(f"id {LISTED} ORDER BY created, id", *as_list(ids)) if ids else []
+
+    def changed_since(self, tip: Oid | None) -> set[MemoryId] | None:
+        """The ids whose files differ from those at an earlier tip. None if that is not known."""
+        now = self._repo.refs.get(self.ref)
+        if now == tip:
+            return set()
+        options = ("-r", "-z", "--name-only", "--no-renames")
+        listed = tip and now and self._repo.git.maybe("diff-tree", *options, tip, now, "--")
+        if listed is None:
+            return None
+        return {MemoryId(it) for it in map(id_in, listed.split("\0")) if it.isascii() and it}
 
     def undone(self) -> set[str]:
         return {it.id for it in self._select("forgotten") if it.provenance.is_undone}
@@ -95,6 +110,25 @@ class MemoryIndex(RefCache):
         def query(db: Connection) -> tuple[int, dict[str, int]]:
             (total,) = db.execute("SELECT count(*) FROM memories").fetchone()
             return total, {it: db.execute(having, (f'"{it}"',)).fetchone()[0] for it in wanted}
+
+        return self._query(query)
+
+    def having(self, words: Iterable[str], most: int) -> list[list[MemoryId]]:
+        """For each word, the memories with it in their claim, or none if there are over `most`."""
+        matching = "SELECT rowid FROM words WHERE words MATCH ? LIMIT ?"
+        wanted = list(words)
+
+        def query(db: Connection) -> list[list[MemoryId]]:
+            hits = [
+                [it for (it,) in db.execute(matching, (f'claim: "{word}"', most + 1))]
+                for word in wanted
+            ]
+            rare = [found if len(found) <= most else [] for found in hits]
+            numbers = as_list({it for found in rare for it in found})
+            ids = dict(
+                db.execute(f"SELECT number, id FROM memories WHERE number {LISTED}", numbers)
+            )
+            return [[ids[it] for it in found] for found in rare]
 
         return self._query(query)
 

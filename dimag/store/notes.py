@@ -11,6 +11,7 @@ from dimag.git.objects import Objects
 from dimag.git.repository import Repository
 from dimag.git.trees import Difference, Entry
 from dimag.model.errors import FormatError
+from dimag.model.evidence import Result
 from dimag.model.history import SharedResult, check_note, unite
 from dimag.model.values import Json, Oid, short
 from dimag.store import yaml_text
@@ -21,6 +22,8 @@ from dimag.store.refs import HISTORY, StoreRef
 MAX_NOTE_BYTES = 8 * 1024 * 1024
 
 FOLDERS = re.compile(rf"[0-9a-f]{{2}}|{SET_ASIDE}")
+_ID = rb"('[0-9a-f]+'|[0-9]*[a-f][0-9a-f]*)"
+_LINE = re.compile(rb"(?m)^- \{memory: %b, evidence: %b, (.*\})$" % (_ID, _ID))
 
 
 def differences(objects: Objects, old: Oid | None, new: Oid | None) -> Iterator[Difference]:
@@ -38,6 +41,29 @@ def read(objects: Objects, path: str, entry: Entry) -> list[Json]:
     entries = read_yaml(objects, entry, MAX_NOTE_BYTES)
     check_note(entries)
     return unite(entries)
+
+
+def results(objects: Objects, commit: Oid, entry: Entry) -> list[SharedResult]:
+    """A note's lines mostly differ only in their ids, so the rest is parsed once for each run."""
+    is_small = entry.is_file and objects.size(entry.oid) <= MAX_NOTE_BYTES
+    content = objects.read(entry.oid) if is_small else b""
+    lines = _LINE.findall(content)
+    with suppress(FormatError):
+        if lines and len(lines) == content.count(b"\n") + (not content.endswith(b"\n")):
+            rests = {rest: _rest_of_line(commit, rest) for rest in {it[2] for it in lines}}
+            return [
+                SharedResult(
+                    commit, memory.decode().strip("'"), piece.decode().strip("'"), *rests[rest]
+                )
+                for memory, piece, rest in lines
+            ]
+    return [SharedResult.from_entry(commit, it) for it in read(objects, "", entry)]
+
+
+def _rest_of_line(commit: Oid, rest: bytes) -> tuple[Result, str, float]:
+    entries = yaml_text.load(b"- {memory: a, evidence: a, " + rest)
+    check_note(entries)
+    return SharedResult.from_entry(commit, entries[0])[3:]
 
 
 def encode(entries: Iterable[Json]) -> bytes:

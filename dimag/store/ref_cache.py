@@ -1,5 +1,7 @@
 """A SQLite copy of what one ref holds, kept up to date by tree diff."""
 
+import math
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from sqlite3 import Connection
@@ -16,9 +18,12 @@ T = TypeVar("T")
 
 _SCHEMA = """
 CREATE TABLE mirrored (tip TEXT);
+CREATE TABLE unread (path TEXT PRIMARY KEY, mode TEXT, oid TEXT) WITHOUT ROWID;
 CREATE TABLE set_aside (path TEXT PRIMARY KEY, reason TEXT);
 """
 _WARNINGS_SHOWN = 20
+_STEP_SECONDS = 0.25
+"""So much reading is lost at most, if the process is interrupted."""
 
 
 class RefCache(ABC):
@@ -45,9 +50,9 @@ class RefCache(ABC):
     @abstractmethod
     def _remove(self, db: Connection, path: str) -> None: ...
 
-    def catch_up(self) -> None:
-        """Do now what the next reader would have to, which may be a hook."""
-        self._query(lambda _: None)
+    def catch_up(self, deadline: float = math.inf) -> bool:
+        """Do now what the next reader would have to. False if the monotonic deadline came first."""
+        return self.database.use(lambda db: self._catch_up(db, deadline))
 
     def last_tip(self) -> Oid | None:
         """Where the ref was when it was last read."""
@@ -59,40 +64,68 @@ class RefCache(ABC):
 
     def _query(self, query: Callable[[Connection], T]) -> T:
         def work(db: Connection) -> T:
-            if _mirrored(db) != self._repo.refs.get(self.ref):
-                self._catch_up(db)
+            self._catch_up(db, math.inf)
             return query(db)
 
         return self.database.use(work)
 
-    def _catch_up(self, db: Connection) -> None:
-        with transaction(db):
-            # Another process may have gone ahead of the tip that this one knows.
-            self._repo.reload_refs()
-            tip = self._repo.refs.get(self.ref)
-            try:
-                changes = list(self._differences(_mirrored(db), tip))
-            except MissingObjectError:
-                changes = list(self._differences(None, tip))
-                for table in ("set_aside", *self.tables):
-                    db.execute(f"DELETE FROM {table}")
-            problems = {}
-            for raw_path, old, new in changes:
-                path = raw_path.encode(errors="backslashreplace").decode()
-                if old:
-                    db.execute("DELETE FROM set_aside WHERE path = ?", (path,))
-                    self._remove(db, path)
-                try:
-                    if new:
-                        self._add(db, path, new)
-                except (FormatError, MissingObjectError) as error:
-                    problems[path] = error.message
-            db.executemany("INSERT OR REPLACE INTO set_aside VALUES (?, ?)", problems.items())
-            db.execute("INSERT OR REPLACE INTO mirrored (rowid, tip) VALUES (1, ?)", (tip,))
+    def _catch_up(self, db: Connection, deadline: float) -> bool:
+        problems: dict[str, str] = {}
+        while is_behind := self._is_behind(db):
+            with transaction(db):
+                self._queue(db)
+                problems |= self._read_some(db)
+            if time.monotonic() > deadline:
+                is_behind = self._is_behind(db)
+                break
         for path, reason in list(problems.items())[:_WARNINGS_SHOWN]:
             self._warn(f"set aside {self.ref}:{path}: {reason}")
         if len(problems) > _WARNINGS_SHOWN:
             self._warn(f"set aside {len(problems) - _WARNINGS_SHOWN} more; `dim doctor` lists them")
+        return not is_behind
+
+    def _is_behind(self, db: Connection) -> bool:
+        has_moved = _mirrored(db) != self._repo.refs.get(self.ref)
+        return has_moved or db.execute("SELECT 1 FROM unread").fetchone() is not None
+
+    def _queue(self, db: Connection) -> None:
+        """Take out the entries that have changed, and note those that are to be read."""
+        if _mirrored(db) == self._repo.refs.get(self.ref):
+            return
+        # Another process may have gone ahead of the tip that this one knows.
+        self._repo.reload_refs()
+        tip = self._repo.refs.get(self.ref)
+        try:
+            changes = list(self._differences(_mirrored(db), tip))
+        except MissingObjectError:
+            changes = list(self._differences(None, tip))
+            for table in ("unread", "set_aside", *self.tables):
+                db.execute(f"DELETE FROM {table}")
+        for raw_path, old, new in changes:
+            path = raw_path.encode(errors="backslashreplace").decode()
+            if old:
+                for table in ("unread", "set_aside"):
+                    db.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
+                self._remove(db, path)
+            if new:
+                db.execute("REPLACE INTO unread VALUES (?, ?, ?)", (path, *new))
+        db.execute("REPLACE INTO mirrored (rowid, tip) VALUES (1, ?)", (tip,))
+
+    def _read_some(self, db: Connection) -> dict[str, str]:
+        """Returns what it has set aside."""
+        problems, until, path = {}, time.monotonic() + _STEP_SECONDS, ""
+        unread = db.execute("SELECT * FROM unread ORDER BY path")
+        for path, mode, oid in unread:
+            try:
+                self._add(db, path, Entry(mode, oid))
+            except (FormatError, MissingObjectError) as error:
+                problems[path] = error.message
+            if time.monotonic() > until:
+                break
+        unread.close()
+        db.execute("DELETE FROM unread WHERE path <= ?", (path,))
+        db.executemany("REPLACE INTO set_aside VALUES (?, ?)", problems.items())
+        return problems
 
 
 def _mirrored(db: Connection) -> Oid | None:

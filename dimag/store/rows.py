@@ -84,7 +84,6 @@ def to_state(row: Row) -> CheckState:
             Staleness(reported["cause"]) if "cause" in reported else None,
         ),
         get("acknowledged", False),
-        get("clean", False),
         {key: tuple(map(_to_reading, it)) for key, it in deep.items()} if deep else {},
     )
 

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ class Gate:
         self._approved: dict[tuple[str, str], list[Mapping[str, str]]] = defaultdict(list)
         self._denied: set[tuple[str, str]] = set()
         self._stopped = False
+        self._path_in = cache(_part_of_path_in)
         self._is_cancelled = is_cancelled
         self._environment = unbound_environment()
         try:
@@ -74,8 +76,14 @@ class Gate:
 
     def approves_alone(self, evidence: Evidence) -> bool:
         """A quick yes for a command that is already known to name no script."""
-        key = evidence.type, evidence.payload
-        return key not in self._denied and {} in self._approved.get(key, ())
+        return self.answer_on_record(evidence.type, evidence.payload) == "approved"
+
+    def answer_on_record(self, kind: str, command: str) -> str | None:
+        """What the ledger says of a command. None if that also turns on its scripts."""
+        if (kind, command) in self._denied:
+            return "denied"
+        approved = self._approved.get((kind, command))
+        return "none" if approved is None else "approved" if {} in approved else None
 
     def run(
         self,
@@ -88,7 +96,7 @@ class Gate:
         """`root` is where the code is on disk."""
         if refusal := self.refusal(evidence, root):
             return refusal
-        if not _only_reads(evidence, root) and (what := self._foreign(code)):
+        if not _only_reads(evidence, self._path_in(root)) and (what := self._foreign(code)):
             return Withheld(f"{FOREIGN}: {what}. Read that, then type `dim verify` to run it")
         from dimag.trust.process import run
 
@@ -103,13 +111,16 @@ class Gate:
         self._stopped = True
 
 
-def _only_reads(evidence: Evidence, root: Path) -> bool:
+def _only_reads(evidence: Evidence, inside: str) -> bool:
     from shutil import which
 
     from dimag.shell.inert import programs_if_inert
 
     programs = programs_if_inert(evidence.command)
     # Where PATH leads into the checkout, even `grep` may be the checkout's own.
-    folders = [Path(root, it) for it in os.get_exec_path()]
-    inside = os.pathsep.join(str(it) for it in folders if it.resolve().is_relative_to(root))
     return programs is not None and not any(which(it, path=inside) for it in programs)
+
+
+def _part_of_path_in(root: Path) -> str:
+    folders = [Path(root, it) for it in os.get_exec_path()]
+    return os.pathsep.join(str(it) for it in folders if it.resolve().is_relative_to(root))

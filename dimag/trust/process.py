@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from dimag.shell.inputs import lone_call
 from dimag.trust.exit_status import ExitStatus
 
 _KEPT_BYTES = 8 * 1024
@@ -29,16 +30,8 @@ def run(
     environment = {**variables, "DIMAG_CHECKING": str(root)}
     deadline = time.monotonic() + limit
     detaches = "&" in command.replace("&&", "").replace(">&", "")
-    with subprocess.Popen(
-        ["/bin/sh", "-c", "--", command],
-        cwd=root,
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        start_new_session=True,
-        bufsize=0,
-    ) as process:
+    process, is_negated = _start(command, root, environment)
+    with process:
         tails = _Tails(process, on_output)
         try:
             while not _has_exited(process, wait=not tails.is_open):
@@ -52,9 +45,34 @@ def run(
                     break
         finally:
             _end(process.pid, thorough=process.returncode is None or tails.is_open or detaches)
+    if is_negated and code is not None and code >= 0:
+        code = int(not code)
     return ExitStatus(
         code, tails.both.decode(errors="replace"), tails.errors.decode(errors="replace")
     )
+
+
+def _start(
+    command: str, root: Path, environment: Mapping[str, str]
+) -> tuple["subprocess.Popen[bytes]", bool]:
+    """Also whether its exit status is still to be negated."""
+
+    def start(*words: str) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(
+            words,
+            cwd=root,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+            bufsize=0,
+        )
+
+    if call := lone_call(command):
+        with suppress(OSError):  # The shell says what is wrong, in the words that it always does.
+            return start(*(word.text for word in call.words)), call.negated
+    return start("/bin/sh", "-c", "--", command), False
 
 
 def _has_exited(process: "subprocess.Popen[bytes]", *, wait: bool) -> bool:

@@ -34,6 +34,7 @@ class Fingerprints:
         self._device = os.stat(self._root).st_dev
         self._since = at_rest_since
         self._known: dict[tuple[str, str], str | None] = {}
+        self._stamps: dict[tuple[str, bool], str] = {}
         self._resting_folders: set[str] = set()
 
     def of(self, kind: str, name: str) -> str | None:
@@ -45,6 +46,15 @@ class Fingerprints:
             except (_UnknowableError, UnreadableError, OSError, ValueError):
                 self._known[key] = None
         return self._known[key]
+
+    def of_file(self, path: str) -> str | None:
+        """Quicker than `of`, for what is only compared with itself. The path may be absolute."""
+        try:
+            return self._describe(os.lstat(os.path.join(self._root, path)))
+        except OSError as error:
+            return f"error {error.errno}"
+        except _UnknowableError:
+            return None
 
     def _parts(self, item: Input) -> Iterable[str]:
         match item:
@@ -90,6 +100,11 @@ class Fingerprints:
         return [listing, *(self._stamp(path, follow=False) for path in files)]
 
     def _stamp(self, path: str, *, follow: bool = True) -> str:
+        if (path, follow) not in self._stamps:
+            self._stamps[path, follow] = self._look_at(path, follow=follow)
+        return self._stamps[path, follow]
+
+    def _look_at(self, path: str, *, follow: bool) -> str:
         if self._since:
             self._require_resting_folders(path)
         try:

@@ -20,10 +20,8 @@ def share(session: Session, memories: list[Checked]) -> None:
     if head is None:
         return
     known: dict[_Key, list[SharedResult]] = defaultdict(list)
-    few = [checked.memory.id for checked in memories] if len(memories) < 200 else [None]
-    for memory_id in few:
-        for seen in session.result_log.of(memory_id):
-            known[seen.memory, seen.evidence].append(seen)
+    for seen in session.result_log.of_each(checked.memory.id for checked in memories):
+        known[seen.memory, seen.evidence].append(seen)
 
     news: dict[_Key, Result] = {}
     contested: dict[_Key, Result] = {}

@@ -22,11 +22,14 @@ def record(
     outcomes: Mapping[str, Outcome],
     run: lifecycle.Run,
     doubtful: Collection[str] = (),
-) -> tuple[Report, list[Checked]]:
-    """Also gives the part of the report that may hold news. `doubtful` outcomes are only told."""
+) -> tuple[Report, list[CheckState], list[Checked]]:
+    """Also gives the new states, and the part of the report that may hold news.
+
+    `doubtful` outcomes are only told.
+    """
     states = session.states(memories)
     checked, changed, deep_runs = [], {}, []
-    unrecorded = set()
+    with_news = set()
     for memory in memories:
         state = advanced = states[memory.id]
         before = after = lifecycle.last_reported(memory, state)
@@ -44,12 +47,14 @@ def record(
             advanced = advanced._replace(reported=after)
         if doubtful and any(piece.digest in doubtful for piece in memory.evidence):
             session.checks.keep_for_now(memory, advanced)
-            unrecorded.add(memory.id)
         else:
             if advanced != state:
                 changed[memory.id] = memory, advanced
+            if run.deep or advanced.readings != state.readings:
+                with_news.add(memory.id)
             if run.deep and any(piece.tier is Tier.DEEP for piece in memory.evidence):
                 deep_runs.append((memory, advanced))
+        states[memory.id] = advanced
         results = [
             (
                 piece,
@@ -66,11 +71,8 @@ def record(
         except OSError as error:
             session.warn(f"the deep results could not be saved: {error.strerror}")
     session.checks.save(changed.values())
-    return Report(run.head, checked), [
-        item
-        for item in checked
-        if (run.deep or item.memory.id in changed) and item.memory.id not in unrecorded
-    ]
+    news = [item for item in checked if item.memory.id in with_news]
+    return Report(run.head, checked), [states[it.id] for it in memories], news
 
 
 def _excused(piece: Evidence, presence: Presence) -> Outcome | None:

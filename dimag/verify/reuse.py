@@ -11,15 +11,19 @@ from dimag.store import rows
 from dimag.verify.fingerprints import Fingerprints
 
 
+def conditions(session: Session) -> str:
+    """What every outcome rests on. Another release may have mended a check."""
+    settings = map(session.repo.config.get, ("dimag.cheapTimeout", "core.sparseCheckout"))
+    return " ".join(map(str, (__version__, os.geteuid(), *settings)))
+
+
 class Reuse:
     def __init__(self, session: Session, pieces: Sequence[Evidence]) -> None:
         self._session = session
         self._pieces = pieces
         self._kept = session.checks.reusable([piece.digest for piece in pieces])
-        config = session.repo.config
-        settings = (config.get(key) for key in ("dimag.cheapTimeout", "core.sparseCheckout"))
-        # Another release may have mended a check.
-        self._conditions = " ".join(map(str, (__version__, os.geteuid(), *settings)))
+        self._conditions = conditions(session)
+        self._sound: dict[str, Json] = {}
 
     def outcomes(self) -> dict[str, Outcome]:
         """Those whose inputs are all unchanged, and whose commands are still approved."""
@@ -32,6 +36,7 @@ class Reuse:
                 continue
             if all(fingerprint(kind, name) == then for kind, name, then in row["inputs"]):
                 found[piece.digest] = rows.to_outcome(row)
+                self._sound[piece.digest] = row
         return found
 
     def keep(self, outcomes: Mapping[str, Outcome]) -> None:
@@ -46,6 +51,12 @@ class Reuse:
             known = outcome.inputs is not None and all(item[2] for item in inputs)
             basis = {"conditions": self._conditions, "inputs": inputs}
             row = basis | rows.of_outcome(outcome) if known else None
+            self._sound[digest] = row
             if row != self._kept.get(digest):
                 changes[digest] = row
         session.checks.save_reusable(changes)
+
+    def inputs_of(self, piece: Evidence) -> list[tuple[str, str, str]] | None:
+        """The kinds, names and fingerprints, if this run's outcome holds as long as those do."""
+        row = self._sound.get(piece.digest)
+        return row["inputs"] if row else None

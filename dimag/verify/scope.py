@@ -1,5 +1,6 @@
 """Which memories have something to say about given files."""
 
+import posixpath
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,6 +9,7 @@ from functools import cached_property
 from dimag.evidence import registry
 from dimag.git.snapshot import Snapshot
 from dimag.model.errors import UnreadableError
+from dimag.model.evidence import Evidence
 from dimag.model.memory import Memory
 from dimag.model.paths import (
     ROOT,
@@ -17,9 +19,57 @@ from dimag.model.paths import (
     is_under,
     matcher,
     may_match_below,
+    wanted,
+    with_their_folders,
 )
+from dimag.model.values import MemoryId
+from dimag.session import Session
 
 _MAX_FILES_SEARCHED = 200
+_SYMBOLS, _ANY_EDIT = "/symbols", "/any edit"
+"""Subjects that are no paths: for a scope of symbols alone, and for a check that names no file."""
+
+
+def subjects(memory: Memory) -> set[str]:
+    """Places that hold every file that it is about, or that could break it."""
+    found = {*(included(memory.paths) if memory.paths else ())}
+    found |= {_SYMBOLS} if memory.symbols and not memory.paths else set()
+    for piece in memory.evidence:
+        found.update(registry.paths(piece))
+        if piece.runs_in(deep=False):
+            found.update(_read_by(piece, memory) or [_ANY_EDIT])
+    return {posixpath.normpath(fixed_part(it)) for it in found}
+
+
+def may_break(memory: Memory, paths: Sequence[str]) -> bool:
+    """Whether an edit of these files could make its cheap evidence fail."""
+    return any(
+        matcher(glob)(path)
+        for piece in memory.evidence
+        if piece.runs_in(deep=False)
+        for glob in _read_by(piece, memory) or [ROOT]
+        for path in paths
+    )
+
+
+def _read_by(piece: Evidence, memory: Memory) -> Sequence[str]:
+    # Most evidence names its paths, and telling so takes no import of its type.
+    named = wanted(piece.traits.reads(piece.payload))
+    return named or ((registry.paths(piece) or memory.paths) if piece.is_command else ())
+
+
+def near(session: Session, paths: Sequence[str], *, edited: bool = False) -> set[MemoryId] | None:
+    """Every memory that may be about these paths or, if they are `edited`, be broken by that.
+
+    Those that are only about the whole repository are left out. None if all have to be tried.
+    """
+    watchlist, tops = session.checks.watchlist, {posixpath.normpath(fixed_part(it)) for it in paths}
+    mark = watchlist.mark()
+    new = session.index.changed_since(mark["memories"]) if mark and ROOT not in tops else None
+    if new is None:
+        return None
+    places = {*with_their_folders(tops), _ANY_EDIT if edited else _SYMBOLS}
+    return {*new, *watchlist.awake(session.now, untold=False), *watchlist.about(places, tops)}
 
 
 class ScopeMatcher:

@@ -4,19 +4,15 @@ import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 from dimag.code.imports.masking import MaskedCode
 from dimag.code.imports.statements import FileImports, Import, Link
-from dimag.code.languages import NoParserError, language_of
+from dimag.code.languages import Language, NoParserError, language_of
 from dimag.code.source_files import SourceFiles
 from dimag.manifests.files import ManifestFiles
 from dimag.model.decoding import decode
 from dimag.model.errors import UnreadableError
 from dimag.model.paths import ROOT
-
-# By content and for each open repository, so that looking at many commits stays cheap.
-_READ: WeakKeyDictionary[object, dict[object, FileImports]] = WeakKeyDictionary()
 
 
 class ImportFamily(ABC):
@@ -32,7 +28,6 @@ class ImportFamily(ABC):
     def __init__(self, sources: SourceFiles, manifests: ManifestFiles) -> None:
         self.sources = sources
         self.manifests = manifests
-        self._read = _READ.setdefault(sources.snapshot.repo, {})
         self._by_path: dict[str, FileImports] = {}
         self._links: dict[str, list[tuple[Import, list[Link]]]] = {}
 
@@ -79,11 +74,8 @@ class ImportFamily(ABC):
 
     def imports_of(self, path: str) -> FileImports:
         if path not in self._by_path:
-            key = self.sources.snapshot.under(path)[path].oid, language_of(path)
             try:
-                if key not in self._read:
-                    self._read[key] = self._parse(path)
-                self._by_path[path] = self._read[key]
+                self._by_path[path] = self._recall_or_parse(path)
             except NoParserError:
                 raise
             except UnreadableError as error:
@@ -101,10 +93,14 @@ class ImportFamily(ABC):
     def files_under(self, folder: str) -> tuple[str, ...]:
         return tuple(it for it in self.sources.snapshot.under(folder or ROOT) if it in self.files)
 
-    def _parse(self, path: str) -> FileImports:
+    def _recall_or_parse(self, path: str) -> FileImports:
         language = language_of(path)
         if not (language and self.sources.has(path)):
             return FileImports()
+        data = self.sources.once(path, ("imports",), lambda: self._parse(path, language).to_data())
+        return FileImports.from_data(data)
+
+    def _parse(self, path: str, language: Language) -> FileImports:
         source = self.sources.source(path)
         try:
             text = source.decode()

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from dimag.code.imports.masking import MaskedCode
+from dimag.model.values import Json
 
 STAR = "*"
 Chain = tuple[str, ...]
@@ -50,6 +51,27 @@ class FileImports(NamedTuple):
     """Rust's `mod` items: None if inline, or else its `#[path]`, which may be empty."""
     problem: str = ""
     """Why some imports may be missing."""
+
+    def to_data(self) -> Json:
+        members = {alias: list(chains) for alias, chains in self.members.items()}
+        sets = sorted(self.defined), sorted(self.words)
+        return [self.imports, self.offers, members, *sets, [*self.modules.items()], self.problem]
+
+    @classmethod
+    def from_data(cls, data: Json) -> "FileImports":
+        def listed(rows: Json) -> list[Import]:
+            return [Import._make([*row[:-1], tuple(row[-1])]) for row in rows]
+
+        imports, offers, members, defined, words, modules, problem = data
+        return cls(
+            listed(imports),
+            {name: listed(rows) for name, rows in offers.items()},
+            frozenset(defined),
+            {alias: list(map(tuple, chains)) for alias, chains in members.items()},
+            frozenset(words),
+            {tuple(chain): place for chain, place in modules},
+            problem,
+        )
 
 
 class Link(NamedTuple):

@@ -1,0 +1,32 @@
+"""Which tracked paths may have changed since an earlier look at the work tree."""
+
+import os
+from collections.abc import Callable
+
+from dimag.git.program import OFFLINE
+from dimag.git.worktree import WorkTreeSnapshot
+from dimag.model.values import Json
+
+
+def look(work_tree: WorkTreeSnapshot, stamp: Callable[[str], str | None]) -> Json:
+    """What to keep for next time. A file without a `stamp` will count as changed then."""
+    stamps = {path: stamp(path) for path in work_tree.paths_if_few()}
+    unsure = {*work_tree.edits, *work_tree.unwatched(), *(it for it in stamps if not stamps[it])}
+    return {"head": work_tree.repo.head, "unsure": sorted(unsure), "stamps": stamps}
+
+
+def since(then: Json, now: Json, work_tree: WorkTreeSnapshot) -> set[str] | None:
+    """None if there is no telling, as when the earlier commit is gone."""
+    changed = {*then["unsure"], *now["unsure"]}
+    if then["stamps"] != now["stamps"]:
+        changed.update(path for path, _ in then["stamps"].items() ^ now["stamps"].items())
+    if then["head"] != now["head"]:
+        if not (then["head"] and now["head"]):
+            return None
+        options = ("-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none")
+        git = work_tree.repo.git.with_environment(**OFFLINE)
+        done = git.attempt("diff-tree", *options, then["head"], now["head"], "--")
+        if done.returncode:
+            return None
+        changed.update(os.fsdecode(done.stdout).split("\0")[:-1])
+    return changed
