@@ -38,12 +38,13 @@ def uses(sources: SourceFiles, text: str, place: str = "") -> Iterator[tuple[str
 
     A word in lower case matches in any case. A file that is named counts whatever it is for.
     """
-    patterns = [_pattern(text, rb"\w", rb"\w|-\w" if "/" in text else rb"\w")]
     pieces = [piece for piece in text.split("/") if piece not in ("", ".", "~")]
     is_path = bool(pieces[1:] and _A_PATH.search(text) and not _A_HOST.fullmatch(pieces[0]))
-    if is_path:
-        patterns.append(_put_together(pieces))
+    patterns: list[re.Pattern[bytes]] = []
     for path in files_with(sources, text, place):
+        if not patterns:  # Compiling costs more than learning that no file has the word.
+            patterns.append(_pattern(text, rb"\w", rb"\w|-\w" if "/" in text else rb"\w"))
+            patterns += [_put_together(pieces)] if is_path else []
         if any(pattern.search(sources.source(path)) for pattern in patterns):
             code = without_comments(path, sources.source(path))
             for found in (it for pattern in patterns for it in pattern.finditer(code)):

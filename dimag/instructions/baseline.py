@@ -1,9 +1,12 @@
 """When a detail was written: the first commit of the unbroken line of versions that have it."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import chain
+from math import ceil
 from typing import NamedTuple
 
 from dimag.git import changes, file_history, trees
@@ -18,6 +21,13 @@ _BLOCK_START = re.compile(r"\n(?=[ \t>]*(?:\n|[-*+|#] |\d+[.)] ))")
 _MARKUP = re.compile(r"[`*\\]|(?<!\w)_+(?=[^\W_])|(?<=[^\W_])_+(?!\w)|^[ \t]*>", re.M)
 _MAX_HOPS, _MAX_OTHER_FILES = 8, 20
 _MOST = 0.6
+_FEW_BLOCKS = 500
+"""Up to here, searching each version of a file is quicker than indexing it."""
+_RUN = re.compile(r"[A-Za-z]+|[0-9]+|[^\x00-\x7f]")
+# A number may touch letters, as in v2.5, python3.12 and 30s, and a word a version, as in go1.23.
+_NUMBER_START, _NUMBER_END = re.compile(r"(?<![0-9])(?<!\d\.)"), re.compile(r"(?![0-9]|\.\d)")
+_WORD_START = re.compile(r"(?<![A-Za-z0-9_-])(?<!\d\.)")
+_WORD_END = re.compile(r"(?![A-Za-z_]|\d(?!\.\d)|\.\d)")
 _STEM = re.compile(r"[\u2e80-\ud7af]{2}|\b(?!(?:the|and|for|are|our)\b)[^\W\d_]{3,4}")
 
 
@@ -47,24 +57,49 @@ class Wording:
         """Whether one paragraph, item or row has all these words."""
         if len(key) == 1 and key[0].isalpha() and key[0].isascii():
             return key[0] in self._words
-        patterns = [_whole_word(part) for part in key]
-        if not all(pattern.search(self._whole) for pattern in patterns):
-            return False
-        return len(key) == 1 or any(
-            all(it.search(block) for it in patterns) for block in self._blocks
-        )
+        if len(key) == 1 and len(self._blocks) <= _FEW_BLOCKS:
+            return _has_whole(self._whole, key[0])
+        return any(True for _ in self._having(key))
 
     def resembles(self, sentence: str) -> bool:
         """Whether one of its blocks has most of the words of a sentence."""
         words = set(_words_in(flattened(sentence)))
         most = len(words) * _MOST
-        return any(len(words.intersection(_words_in(it))) >= most for it in self._blocks)
+        # Such a block cannot lack all of the rarest ones.
+        rarest = sorted((self._by_word.get(it, []) for it in words), key=len)
+        blocks = chain(*rarest[: len(words) - ceil(most) + 1])
+        return not words or any(len(words.intersection(_words_in(it))) >= most for it in blocks)
 
     def stems_beside(self, key: Sequence[str]) -> list[frozenset[str]]:
         """How the other words start, in each block that has all of these."""
-        patterns, own = [_whole_word(part) for part in key], _stems_in(" ".join(key))
-        having = (block for block in self._blocks if all(it.search(block) for it in patterns))
-        return [_stems_in(block) - own for block in having]
+        own = _stems_in(" ".join(key))
+        return [_stems_in(block) - own for block in self._having(key)]
+
+    def _having(self, key: Sequence[str]) -> Iterator[str]:
+        blocks, parts = self._blocks, [flattened(it) for it in key]
+        if len(blocks) > _FEW_BLOCKS:
+            runs = (run for part in parts for run in _RUN.findall(part))
+            blocks = min((self._by_run.get(run, []) for run in runs), key=len, default=blocks)
+        else:
+            for part in parts:
+                blocks = [it for it in blocks if part in it] if part in self._whole else []
+        return (it for it in blocks if all(_has_whole(it, part) for part in key))
+
+    @cached_property
+    def _by_run(self) -> dict[str, list[str]]:
+        return _indexed(self._blocks, _RUN.findall)
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[str]]:
+        return _indexed(self._blocks, _words_in)
+
+
+def _indexed(blocks: list[str], terms: Callable[[str], list[str]]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for block in dict.fromkeys(blocks):
+        for term in set(terms(block)):
+            found[term].append(block)
+    return found
 
 
 # The versions of a file share most of their blocks.
@@ -83,12 +118,15 @@ def _stems_in(text: str) -> frozenset[str]:
     return frozenset(_STEM.findall(flattened(text).lower()))
 
 
-@cache
-def _whole_word(part: str) -> re.Pattern[str]:
-    text = re.escape(flattened(part))
-    after = "[0-9]" if part[-1:].isdigit() else r"[A-Za-z_]|\d(?!\.\d)"  # As in 30s and go1.23.
-    before = "0-9" if part[:1].isdigit() else "A-Za-z0-9_-"  # As in v2.5 and python3.12.
-    return re.compile(rf"{text}(?<![{before}]{text})(?<!\d\.{text})(?!{after}|\.\d)")
+def _has_whole(block: str, part: str) -> bool:
+    """A pattern for each part would take longer to compile than the search takes."""
+    text = flattened(part)
+    start = _NUMBER_START if part[:1].isdigit() else _WORD_START
+    end = _NUMBER_END if part[-1:].isdigit() else _WORD_END
+    at = block.find(text)
+    while at >= 0 and not (start.match(block, at) and end.match(block, at + len(text))):
+        at = block.find(text, at + 1)
+    return at >= 0
 
 
 class Baselines:

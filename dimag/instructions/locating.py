@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
@@ -135,8 +135,12 @@ class Locator:
     def _link_targets(self, text: str) -> list[Spot]:
         """`[the style][1]` has its path elsewhere, as `[1]: docs/style.md`."""
         target = re.compile(rf" {{0,3}}\[[^]]+\]: *<?(?={re.escape(text)}(?![\w./-]))")
-        found = ((number, target.match(line)) for number, line in enumerate(self._lines, 1))
+        found = ((number, target.match(line)) for number, line in self._links if text in line)
         return [Spot(number, it.end() + 1, text) for number, it in found if it]
+
+    @cached_property
+    def _links(self) -> list[tuple[int, str]]:
+        return [(number, line) for number, line in enumerate(self._lines, 1) if "]:" in line]
 
     def silences(self, lines: Lines) -> bool:
         return self._ignored.issuperset(range(lines.first, lines.last + 1))

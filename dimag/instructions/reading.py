@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import TypeVar, cast
 
+from dimag.code import languages
 from dimag.evidence import registry
 from dimag.evidence.context import CheckContext
 from dimag.git import changes
@@ -31,6 +32,10 @@ class Reading:
         self.context = context
         self._others: dict[CheckContext, Reading] = {}
         self._known: dict[Hashable, object] = {}
+
+    @property
+    def has_parser(self) -> bool:
+        return self.context.shared("has a parser", languages.is_available)
 
     @cached_property
     def listing(self) -> Listing:

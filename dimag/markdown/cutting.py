@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
@@ -32,7 +33,13 @@ _SUMMARY = re.compile(r"(?m)^(?:<details>)?<summary>(.*)</summary>[ \t]*$")
 def rules_in(source: Source) -> list[Rule]:
     if source.is_decision and decisions.is_withdrawn(source.text):
         return []
-    body = preamble.body_of(source.text)
+    return list(_cut(source.text))
+
+
+# An import asks twice: once to judge the details, and once to draft the memories.
+@lru_cache(maxsize=16)
+def _cut(text: str) -> list[Rule]:
+    body = preamble.body_of(text)
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     reader, body = _RuleCutter(), samples.blanked(body)
     reader.blocks(Node(parser.parse(_LONE_TAG.sub("", _SUMMARY.sub(r"**\1**", body)))).children, ())

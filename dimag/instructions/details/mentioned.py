@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from dimag.code import languages
 from dimag.instructions import name_lookup
 from dimag.instructions.detail import Detail, Lack, Reference, Topic
 from dimag.instructions.details import dependencies, paths, words
@@ -88,7 +87,7 @@ class Mentioned(Detail):
 
     def _definition(self, reading: Reading) -> Reference | None:
         name = self._name
-        if not (name and reading.context.shared("has a parser", languages.is_available)):
+        if not (name and reading.has_parser):
             return None
         if not (found := name_lookup.meant(name, self._mention, reading.setting, reading.context)):
             return None

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from dimag.code import languages
 from dimag.code.languages import family_of
 from dimag.code.lookup import Defined
 from dimag.code.parameters import parameters_of, split_arguments
@@ -62,7 +61,7 @@ class Placed(Detail):
         self._sentence = sentence
 
     def reference(self, reading: Reading) -> Reference | None:
-        name = name_lookup.name_in(self._span) if languages.is_available() else None
+        name = name_lookup.name_in(self._span) if reading.has_parser else None
         for mention in self._places:
             meant = reading.listing.meant(mention, reading.setting)
             if not meant or is_glob(meant.path):
@@ -112,7 +111,7 @@ class Called(Detail):
         self._is_sample = is_sample
 
     def reference(self, reading: Reading) -> Reference | None:
-        name = name_lookup.name_in(self._mention) if languages.is_available() else None
+        name = name_lookup.name_in(self._mention) if reading.has_parser else None
         if not name or (self._is_sample and not name_lookup.COMPOUND.search(name.last)):
             return None
         found = name_lookup.meant(name, self._mention, reading.setting, reading.context)

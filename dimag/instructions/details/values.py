@@ -273,11 +273,11 @@ class DescribedValue(_ValueDetail):
     def _keys_set_to_it(self, reading: Reading) -> list[tuple[str, str]]:
         """By the look of each file's lines, which spares parsing nearly all of them."""
         sources, number = reading.context.sources, re.escape(self._plain.encode())
-        assigned = re.compile(rb"""%b(?<=[=: "']%b)(?:\.0)?(?![\w.])""" % (number, number))
+        assigned = rb"""%b(?<=[=: "']%b)(?:\.0)?(?![\w.])""" % (number, number)
         keys = []
         for path in sources.mentioning(WORD.findall(self.text)[:1], holds_values):
             source = sources.source(path)
-            for at in (it.start() for it in assigned.finditer(source)):
+            for at in (it.start() for it in re.finditer(assigned, source)):
                 line = source[max(0, at - 80) : at].rpartition(b"\n")[2]
                 keys += [(path, key.decode()) for key in _KEY_IN_LINE.findall(line)]
         return keys
@@ -311,13 +311,13 @@ def called(name: str, reading: Reading, having: Sequence[str] = ()) -> list[tupl
     value = rb"[^\n]{0,80}?(?i:%b)" % wanted
     if len(having) > 1:
         value = _TWO_MEMBERS % (wanted, wanted)
-    defining = re.compile(rb"""%b(?<!\w%b)["']?[ \t]*(?:[\w\[\]]+ )?[:=]%b""" % (key, key, value))
+    defining = rb"""%b(?<!\w%b)["']?[ \t]*(?:[\w\[\]]+ )?[:=]%b""" % (key, key, value)
     mentioning = sources.mentioning([word], holds_values) if word else ()
-    files = [path for path in mentioning if defining.search(sources.source(path))]
+    files = [path for path in mentioning if re.search(defining, sources.source(path))]
     if len(files) > _MAX_FILES:
         files = [path for path in files if "/" not in path]
     named = (it for it in reading.setting.nearby if sources.has(it) and can_hold_values(it))
-    files += [path for path in named if defining.search(sources.source(path))]
+    files += [path for path in named if re.search(defining, sources.source(path))]
     found = ((path, it) for path in dict.fromkeys(files) for it in _values(path, reading))
     return [(path, it) for path, it in found if f".{it.key}".endswith(f".{name}")]
 
