@@ -20,6 +20,7 @@ _REPLAYED = re.compile(r"(?:commit \()?cherry-pick|(?:rebase|pull)[^:]*\((?!star
 _NOT_CODE = ("refs/dimag*", "refs/notes/*", "refs/stash", "refs/remotes/*/dimag/*")
 _IN_PROGRESS = ("FETCH_HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "SQUASH_MSG")
 _MAX_PATHS = 1000
+_MAX_COMMITS, _MAX_RENAMES = 1000, 4
 
 
 def made_here(repo: Repository) -> set[Oid]:
@@ -69,6 +70,29 @@ def off_the_trunk(
     given = "\n".join([*tips, *([f"^{trunk}"] if trunk else []), "--", *limits, ""])
     listed = repo.git.text("--literal-pathspecs", *walk, stdin=os.fsencode(given))
     return [Oid(it) for it in listed.split()]
+
+
+def former_names(repo: Repository, tip: Oid, paths: Sequence[str]) -> set[tuple[str, str]]:
+    """Each name that one of the files had in a tip's recent history, with the file's path."""
+    horizon = repo.resolve(f"{tip}~{_MAX_COMMITS}")
+    walk = ("log", "--first-parent", "--no-renames", "--no-follow", "--diff-filter=A", "-s")
+    walk_from = ("--no-show-signature", "--format=%H", f"{horizon}..{tip}" if horizon else tip)
+    diff = ("diff-tree", "--stdin", "--no-commit-id", "-r", "-m", "-z", "-M", "--diff-filter=R")
+    found: set[tuple[str, str]] = set()
+    latest = {(path, path) for path in paths}
+    for _ in range(_MAX_RENAMES):
+        if not (names := {name for name, _ in latest}):
+            break
+        limits = names if len(names) <= _MAX_PATHS else ()
+        adding = repo.git.run("--literal-pathspecs", *walk, *walk_from, "--", *limits)
+        listed = repo.git.run(*diff, "--name-status", stdin=adding) if adding else b""
+        fields = os.fsdecode(listed).split("\0")[:-1]
+        before = defaultdict(list)
+        for old, new in zip(fields[1::3], fields[2::3], strict=True):
+            before[new].append(old)
+        latest = {(old, path) for name, path in latest for old in before[name]} - found
+        found |= latest
+    return found
 
 
 def changed_lines(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from dimag.model.evidence import Result
 from dimag.model.lifecycle import RULE_STANDS
 from dimag.model.memory import Memory, Staleness, Status
 from dimag.model.text import only_if, visible
@@ -45,7 +46,18 @@ def caveat(item: Assessed) -> str | None:
         # The place comes first, since a long reason is cut short.
         places = only_if(item.stale_places, f" {', '.join(item.stale_places[:3])}")
         return f"do not trust{places}: {item.why_stale}"
-    return "there was no time to check it again" if item.out_of_time else None
+    return "there was no time to check it again" if item.out_of_time else _withheld(item)
+
+
+def _withheld(item: Assessed) -> str | None:
+    """Without the advice to type `dim verify`, which is for a person who has read the code."""
+    skipped = [it.detail for it in item.track.readings.values() if it.result is Result.SKIPPED]
+    if not skipped:
+        return None
+    from dimag.trust.gate import ADVICE, FOREIGN
+
+    reasons = (it.removesuffix(ADVICE) for it in skipped if it.startswith(FOREIGN))
+    return next((f"not checked, since {it}" for it in reasons), None)
 
 
 def line(item: Assessed) -> str:

@@ -78,14 +78,19 @@ class ForeignCode:
         if not (paths := changes.changed_paths(base, code)):
             return ""
         before, seen = CommitSnapshot(repo, base), self._seen()
+        # git carries a change over to the name that its file has now.
+        renames = authorship.former_names(repo, code.commit, paths) if code.commit else set()
+        names = [*{*paths, *(old for old, _ in renames)}]
         others = (
-            set(authorship.off_the_trunk(repo, self._trunk, paths, _MAX_OTHERS)) - self._made_here
+            set(authorship.off_the_trunk(repo, self._trunk, names, _MAX_OTHERS)) - self._made_here
         )
-        lines = authorship.changed_lines(repo, others, paths)
+        lines = authorship.changed_lines(repo, others, names)
         replayed = authorship.replayed_here(repo) if lines else set()
         # What a rebase made of one's own work is no source of foreign lines.
         sources = (it for it in lines if it not in replayed or not lines[it] <= self._own_lines)
         theirs = set().union(*map(lines.__getitem__, sources))
+        for old_name, name in renames:
+            theirs |= {(name, line) for path, line in theirs if path == old_name}
         suspects, found = {path for path, _ in theirs}, dict[str, str]()
         theirs |= {(path, b"") for path in suspects}
         for path in (it for it in paths if it in suspects or digest(it) in seen):

@@ -15,6 +15,7 @@ from dimag.trust.exit_status import ExitStatus
 from dimag.trust.ledger import Ledger, LedgerError
 
 FOREIGN = "it could run foreign code"
+ADVICE = ". Read that, then type `dim verify` to run it"
 
 
 class Refusal(Enum):
@@ -89,7 +90,7 @@ class Gate:
         if refusal := self.refusal(evidence, root):
             return refusal
         if not _only_reads(evidence, root) and (what := self._foreign(code)):
-            return Withheld(f"{FOREIGN}: {what}. Read that, then type `dim verify` to run it")
+            return Withheld(f"{FOREIGN}: {what}{ADVICE}")
         from dimag.trust.process import run
 
         variables = {**self._environment, **evidence.traits.environment}

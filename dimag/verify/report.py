@@ -29,6 +29,7 @@ class Summary(NamedTuple):
     refuted: int
     unknown: int
     unapproved: int
+    """With the approved commands that were kept from running on foreign code."""
     deep_skipped: int
     not_reached: int
     not_applying: int = 0

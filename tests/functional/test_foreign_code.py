@@ -95,6 +95,36 @@ def test_a_squash_of_any_kind_of_change(me, files):
     assert REASON in in_a_hook(me)
 
 
+@pytest.mark.parametrize("renames", [["steps/y"], ["steps/y", "steps/z"]], ids=["once", "twice"])
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "git merge --squash origin/pr",
+        "git merge --squash origin/pr; git commit -m Mine",
+        "git merge --no-commit origin/pr",
+        "git cherry-pick -n origin/pr",
+    ],
+)
+def test_a_change_stays_foreign_when_git_follows_a_rename(me, home, renames, steps):
+    for name in renames:
+        me.sh(f"git mv steps/* {name}; git commit -m Rename; git push -q")
+    me.write({name: f"true\n{MINE}"})
+    assert in_a_hook(me) == ""
+    me.sh(f"git checkout -q .; {steps}")
+    assert f"{name} has lines from a commit that was not made here" in in_a_hook(me)
+    assert not (home / "theirs").exists()
+
+
+@pytest.mark.parametrize("command", ["brief --path steps", "recall checks"])
+def test_recall_says_why_it_did_not_check(me, command):
+    me.sh("git checkout pr")
+    told = me.dim(*command.split()).out
+    assert f"not checked, since {REASON}: commit" in told
+    assert "dim verify" not in told, "an agent would run it"
+    me.sh("git checkout main")
+    assert REASON not in me.dim(*command.split()).out
+
+
 def test_what_was_seen_stays_foreign_when_its_branch_is_gone(me, home):
     me.dim("init")
     me.sh("git merge --squash origin/pr; git commit -m Mine")
