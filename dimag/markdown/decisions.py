@@ -25,6 +25,7 @@ _LABEL = re.compile(
     rf"^\W*{_OVER}(?:\W*$|:| by \W*(?:adr|\d))|[\[(]{_OVER}(?:[\])]| by )| [—-] {_OVER}$"
 )
 _NOT_SAID = re.compile(r"(?s)<!--.*?(?:-->|\Z)|~~[^~\n]+~~|```.*?(?:```|\Z)")
+_UNTICKED, _TICK = re.compile(r"(?:\[ \]|☐)[^\n\[☐☑☒]*"), re.compile(r"\[x\](?![(\[])")
 _OF_ANOTHER = re.compile(r"\b(?:super[sc]edes|replaces|amends|deprecates|obsoletes)\b[^|;]*")
 _ABOUT_ITSELF = re.compile(r"\b(?:links?|related|updates?|history|notes?|metadata)\b")
 
@@ -32,9 +33,8 @@ _ABOUT_ITSELF = re.compile(r"\b(?:links?|related|updates?|history|notes?|metadat
 def is_withdrawn(text: str) -> bool:
     """By its status, by a label on its title, or by a notice such as "Superseded by ADR 7"."""
     section, is_status, column = "", False, None
-    for line in re.sub(r"\*|(?<![a-z])_|_(?![a-z])", "", _NOT_SAID.sub("", text.lower())).split(
-        "\n"
-    ):
+    said = _TICK.sub("", _UNTICKED.sub("", _NOT_SAID.sub("", text.lower())))
+    for line in re.sub(r"\*|(?<![a-z])_|_(?![a-z])", "", said).split("\n"):
         line, cells = line.strip(), [it.strip() for it in line.split("|")]
         if is_heading := line.startswith("#"):
             section = line if line.startswith("##") else ""

@@ -18,10 +18,13 @@ _IDLE = (
     (r"(?<=\w )[\"“][^\"“”]*[\"”]|^[\"“][^\"“”]*[\"”](?= \w)|^.*\?$", _ANY_WORD),
     (r"^\W*(?:if|when(?:ever)?|while|once|because|since|(?:al)?though)\b[^,:]*[,:]", _ANY_WORD),
     (r"(?<=\w )(?:if|when|whether|because)\b[^,:]*|^\W*(?:why|whether)\b[^:]*", _FIRM_WORD),
+    # What is said to be over or untrue, and names that only begin like an order.
+    (r"^\W*(?:myth|(?:old|former|previous) rule|previously|formerly)\W*:.*", _ANY_WORD),
+    (r"\b(?-i:Do Not (?:Disturb|Track)|Don['\u2019]t Repeat Yourself) (?-i:[a-z])", _FIRM_WORD),
     # What releases from a duty, or only reassures.
     (
         rf"{_NOT} (?:\w+ly |always )?(?:(?:have|has|need|needed|required|necessary|obliged) to|need"
-        rf"|true|mean|be afraid|mind|worry|hesitate)\b[^,:]*|\bneed(?: not|n't)\b[^,:]*"
+        rf"|true|mean|be (?:afraid|shy)|mind|worry|hesitate)\b[^,:]*|\bneed(?: not|n't)\b[^,:]*"
         rf"|\bdo(?: not|n['\u2019]?t) always\b|\bnot always\b"
         r"|\b(?:you|we) (?:do not|don't) (?:have|know)\b"
         r"|\b(?:never|do not) forget\b",
@@ -29,6 +32,7 @@ _IDLE = (
     ),
     (
         rf"{_NOT} (?:ask|check with|confirm|requires?\b[^,:]*)\b"
+        r"|\bno longer (?:requires?|needs?)\b[^,:]*"
         rf"|^\W*no(?:thing)? (?:\w+ ){{0,3}}(?:needs?|requires?) [^,:]*",
         _ASKING_WORD,
     ),

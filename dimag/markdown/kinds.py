@@ -22,6 +22,7 @@ _ORDER = re.compile(
     r"|\b(?:NEVER|DO NOT)\b)"
     rf"|(?i:{_CLAUSE}always\b(?!-)|\b(?:you must|must always)\b)|\b(?:ALWAYS|MUST)\b"
 )
+_MUST_NOT = re.compile(r"(?i)you must (?:not|never)\b")
 _IMPERATIVE = re.compile(
     r"\W*(?:use|prefer|avoid|keep|follow|add|write|run|put|name|make|create|include|ensure|update"
     r"|check|only|no|place|pass|return|import|document|treat|read|push|open|set|call|extend|be"
@@ -87,6 +88,8 @@ def _sounds_like(text: str) -> Level | None:
         is_order = is_imperative(clause) and not _ORDER.match(clause)
         if order := _ORDER.search(clause):
             # "Use tabs NEVER spaces" tells what to do.
+            if _MUST_NOT.search(clause, order.start(), order.end() + len(" never")):
+                return Level.NEVER
             return Level.ALWAYS if not order["never"] else None if is_order else Level.NEVER
         if is_order or not opener:
             return None

@@ -21,6 +21,10 @@ from dimag.markdown import kinds
         ("Always use cents. Never use floats.", "always"),
         ("Never force-push, and ask before merging.", "never"),
         ("Do not add floats; always use cents.", "never"),
+        ("You must not commit secrets.", "never"),
+        ("You MUST NEVER commit secrets.", "never"),
+        ("You must note each change.", "always"),
+        ("You must notify the owner.", "always"),
         ("IMPORTANT: never log tokens", "never"),
         ("`src/gen`: do not edit", "never"),
         ("When testing, don't mock git.", "never"),
@@ -55,6 +59,11 @@ def test_the_leading_clause_gives_the_level(text, level):
         "You may push to your branch without asking.",
         "Always returns a list.",
         "The cache NEVER expires.",
+        "Deploys no longer require approval.",
+        "Don't be shy about refactoring.",
+        "Old rule: never force-push.",
+        "Myth: always use floats.",
+        "Do Not Disturb mode mutes alerts.",
     ],
 )
 def test_wording_that_only_sounds_like_an_order(text):
