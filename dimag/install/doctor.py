@@ -1,5 +1,6 @@
 """`dim doctor`: is everything working, and if not, what is the remedy?"""
 
+import re
 import stat
 from collections.abc import Iterator
 from enum import StrEnum
@@ -22,6 +23,8 @@ from dimag.sync import remotes
 from dimag.sync.exchange import backlog
 from dimag.trust.ledger import LedgerError
 from dimag.verify.approvals import waiting
+
+_LOST = re.compile(r"git object \w+ is missing")
 
 
 class Health(StrEnum):
@@ -62,7 +65,9 @@ def _store(session: Session) -> Iterator[Diagnosis]:
         fetch = (
             "Run `git fetch --refetch`"
             if repo.version >= (2, 36)
-            else "Copy the objects of a new clone here"
+            # A plain clone would lack dim's refs.
+            else "Make a `git clone --mirror --no-local` of the remote, copy the files of its "
+            "objects/pack/ to the git dir's objects/pack/"
         )
         remedy = f"{fetch}, then delete the *.sqlite files in the git dir's dimag/."
         yield Diagnosis("store", Health.PROBLEM, "git objects of dim's refs are missing", remedy)
@@ -74,6 +79,8 @@ def _store(session: Session) -> Iterator[Diagnosis]:
 def _remedy(ref: str, path: str, reason: str) -> str:
     if NEEDS_NEWER in reason:
         return "Upgrade dim."
+    if _LOST.fullmatch(reason):  # A purge would erase it for those who still have it.
+        return "Get the missing objects back, as described below."
     removal = only_if(
         ID.fullmatch(id_in(path)) and ref == MEMORIES,
         f"; `dim purge {id_in(path)}` erases that memory",

@@ -162,3 +162,19 @@ def test_a_short_soak():
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "all clones converged" in done.stdout
+
+
+def test_doctors_advice_brings_a_missing_object_back(ann, tmp_path, monkeypatch):
+    ann.remember("Claim")
+    ann.dim("sync")
+    oid = ann.sh("git ls-tree -r refs/dimag/memories memories").split()[2]
+    ann.sh(f"rm -f .git/objects/{oid[:2]}/{oid[2:]} .git/dimag/*.sqlite")
+    assert "dim purge" not in ann.dim("doctor", code=1).out
+    older = property(lambda _: (2, 34), lambda *_: None)
+    monkeypatch.setattr("dimag.git.repository.Repository.version", older, raising=False)
+    remedies = " ".join(it.remedy or "" for it in Project(ann.path).doctor())
+    assert "`git clone --mirror --no-local`" in remedies
+    ann.sh(f"git clone -q --mirror --no-local {tmp_path}/hub.git ../mirror")
+    ann.sh("cp ../mirror/objects/pack/* .git/objects/pack; rm .git/dimag/*.sqlite")
+    ann.dim("doctor")
+    assert ann.claims() == ["Claim"]
