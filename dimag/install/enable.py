@@ -81,7 +81,8 @@ def _warnings(session: Session, states: list[HookState]) -> Iterator[str]:
     if remotes.uses_jj(session.repo):
         yield (
             "jj runs no git hooks, so run `dim sync` beside `jj git fetch` and `jj git push`, and "
-            "`dim verify` to check. No refspec was added, as `jj git remote rename` would refuse it"
+            "`dim verify` to check. To rename or remove the remote, use `git remote`, since "
+            "`jj git remote` refuses one that has dim's settings"
         )
 
 

@@ -166,6 +166,24 @@ def test_going_over_to_branches_leaves_nobody_behind(ann, bob, steps):
     assert ann.claims() == bob.claims() == ["After", "Before", "Bob's"]
 
 
+def test_the_documented_way_back_from_branches(ann, bob, hub):
+    ann.dim("init", "--via-branch")
+    ann.remember("Before")
+    ann.dim("sync")
+    bob.sh("git fetch -q")
+    for clone in (ann, bob):
+        clone.sh("dim sync && dim init --no-sync")
+    ann.sh("git push origin --delete dimag/memories")
+    for clone in (ann, bob):
+        clone.sh("git fetch --prune && dim init --remote origin && dim sync")
+    assert hub.sh("git rev-parse refs/dimag/memories")
+    bob.remember("After")
+    bob.sh("git push -q")
+    ann.sh("git pull -q")
+    assert ann.claims() == ["After", "Before"]
+    assert hub.sh("git for-each-ref refs/heads/dimag") == ""
+
+
 def test_a_purge_reaches_the_branches(ann, hub, home):
     take_only_branches(hub, home)
     ann.dim("init", "--via-branch")
@@ -212,7 +230,9 @@ def test_without_the_hook_no_push_is_said_to_publish(ann):
 
 def test_beside_jj_there_is_no_refspec_and_init_says_what_to_do(ann, bob):
     (ann / ".jj").mkdir()
-    assert "run `dim sync` beside `jj git fetch`" in ann.dim("init").err
+    told = ann.dim("init").err
+    assert "run `dim sync` beside `jj git fetch`" in told
+    assert "use `git remote`" in told
     for clone in (bob, ann):
         clone.remember(f"From {clone.path.name}")
         clone.dim("sync")
