@@ -8,12 +8,13 @@ from dimag import disk
 from dimag.instructions.lint import LintFinding, LintReport
 from dimag.instructions.replacing import replacement
 from dimag.markdown.files import Source
-from dimag.model.decoding import decode, text_of
+from dimag.model.decoding import decode, is_mostly_utf8, text_of, with_strays_read
 from dimag.model.errors import DimError
 from dimag.model.text import unified_diff
 from dimag.session import Session
 from dimag.store.refs import MEMORIES
 
+_KEEPING = "surrogateescape"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
@@ -28,13 +29,17 @@ def fix(report: LintReport, sources: Sequence[Source], *, write: bool) -> LintRe
         content = source.file.read_bytes()
         if text_of(content, source.path) != source.text:
             raise DimError(f"{source.path} changed while it was checked", "Run `dim lint` again.")
-        before, encoding = decode(content)
+        before, encoding = (
+            (content.decode("utf-8-sig", _KEEPING), "utf-8")
+            if is_mostly_utf8(content)
+            else decode(content)
+        )
         after, done = _rewritten(before, findings, encoding)
-        mark = content[: len(content) - len(before.encode(encoding))]
+        mark = content[: len(content) - len(before.encode(encoding, _KEEPING))]
         if write and done:
-            disk.replace(source.file, mark + after.encode(encoding))
+            disk.replace(source.file, mark + after.encode(encoding, _KEEPING))
         shown = "\ufeff" if mark == codecs.BOM_UTF8 else ""  # Or git could not apply it.
-        diff += unified_diff(source.path, shown + before, shown + after)
+        diff += with_strays_read(unified_diff(source.path, shown + before, shown + after))
         fixed += done
     if not write:
         return report._replace(diff=diff)

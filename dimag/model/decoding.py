@@ -1,12 +1,14 @@
 """Text as people and their editors save it."""
 
 import json
+import re
 from typing import NamedTuple
 
 from dimag.model.errors import FormatError, UnreadableError
 
 WESTERN = "windows-1252"
 _ANY_BYTES = "latin-1"
+_STRAY = r"[\udc80-\udcff]"
 
 
 class Decoded(NamedTuple):
@@ -34,9 +36,28 @@ def is_plain_utf8(content: bytes) -> bool:
     return is_valid and json.detect_encoding(content) == "utf-8"
 
 
+def is_mostly_utf8(content: bytes) -> bool:
+    """UTF-8 but for some stray bytes, such as a curly quote that another editor put in."""
+    text = content.decode(errors="surrogateescape")
+    strays, beyond_ascii = len(re.findall(_STRAY, text)), len(re.findall(r"[^\0-\x7f]", text))
+    return 0 < 2 * strays <= beyond_ascii and json.detect_encoding(content).startswith("utf-8")
+
+
+def with_strays_read(text: str) -> str:
+    """Each byte that `surrogateescape` has kept, as the one character that it is on Windows."""
+    return re.sub(
+        _STRAY, lambda it: it[0].encode(errors="surrogateescape").decode(WESTERN, "replace"), text
+    )
+
+
 def text_of(content: bytes, name: str) -> str:
     """A document that someone wrote, with `\\n` for every line end."""
-    text = content.decode() if is_plain_utf8(content) else decode(content).text
+    if is_plain_utf8(content):
+        text = content.decode()
+    elif is_mostly_utf8(content):
+        text = with_strays_read(content.decode(errors="surrogateescape"))
+    else:
+        text = decode(content).text
     if "\0" in text:
         raise FormatError(f"{name} is not text", "Save the file as UTF-8.")
     # Joining files leaves marks at the start of lines too.

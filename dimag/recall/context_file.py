@@ -51,7 +51,6 @@ def default_file(root: Path) -> Path:
 def generate(session: Session, file: Path, *, write: bool) -> bool:
     """Tell whether the block was out of date. Without `write`, its layout does not count."""
     root = session.repo.root
-    file = default_file(root) if file == root / _USUAL else file
     real = Path(os.path.realpath(file))
     if Path(os.path.abspath(file)).is_relative_to(root) and not real.is_relative_to(root):
         raise DimError(f"{file} is a link out of the repository", f"If you mean it, name {real}.")
@@ -87,7 +86,11 @@ def _codec(content: bytes) -> tuple[str, str]:
     """The file's own encoding, and the handling of errors that keeps each of its bytes."""
     if wide := _WIDE.get(content[:2]):
         return wide, "surrogatepass"
-    is_utf8 = decoding.is_plain_utf8(content) or not decoding.decode(content).is_guess
+    is_utf8 = (
+        decoding.is_plain_utf8(content)
+        or decoding.is_mostly_utf8(content)
+        or not decoding.decode(content).is_guess
+    )
     return "utf-8" if is_utf8 else decoding.WESTERN, "surrogateescape"
 
 

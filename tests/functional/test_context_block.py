@@ -78,6 +78,12 @@ def test_an_existing_file_is_used_in_any_letter_case(repo, name):
     assert [it.name for it in repo.path.iterdir() if it.name.lower() == "agents.md"] == [name]
 
 
+def test_a_file_that_is_named_is_the_one_written(repo):
+    repo.write({"agents.md": "# Ours\n"})
+    assert repo.dim("generate-context", "AGENTS.md").out == "Updated AGENTS.md.\n"
+    assert BEGIN in (repo / "AGENTS.md").read_text()
+
+
 def test_a_file_in_windows_1252_stays_in_it(repo):
     repo.write({"AGENTS.md": "Don\u2019t round.\n".encode("cp1252")})
     repo.remember("Say “café” and 税")

@@ -201,6 +201,17 @@ def test_windows_1252_gives_the_same_rules(team):
     assert (len(plain), plain) == (2, western)
 
 
+def test_a_stray_byte_does_not_garble_the_rest_of_a_utf8_file(repo):
+    own = "- Keep the café small — ".encode() + b"don\x92t grow it.\n"
+    repo.write({"AGENTS.md": own})
+    assert [it["claim"] for it in proposed(repo)] == ["Keep the café small — don\u2019t grow it."]
+    repo.remember("Say “税”")
+    repo.dim("generate-context")
+    content = (repo / "AGENTS.md").read_bytes()
+    assert content.startswith(own)
+    assert "Say “税”".encode() in content
+
+
 @pytest.mark.parametrize("command", ["import", "lint"])
 @pytest.mark.parametrize(
     ("text", "said"),

@@ -49,6 +49,8 @@ def test_what_has_no_one_right_answer_is_left(repo):
         pytest.param(lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"), id="UTF-16 BE"),
         pytest.param(lambda text: text.encode("utf-16-le"), id="UTF-16 without a BOM"),
         pytest.param(lambda text: f"“5 €” {text}".encode("cp1252"), id="Windows-1252"),
+        pytest.param(lambda text: b"\x92 " + text.encode(), id="UTF-8 with a stray byte"),
+        pytest.param(lambda text: text.encode("utf-8-sig") + b"\x81", id="BOM and a stray byte"),
         pytest.param(lambda text: f"🚀 e\u0301\u2028\x0c {text}".encode(), id="odd characters"),
     ],
 )
