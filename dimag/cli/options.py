@@ -29,7 +29,7 @@ def complete_id(ctx: click.Context, param: click.Parameter, typed: str) -> list[
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 strict_option = click.option(
-    "--strict", is_flag=True, help="Exit 3 if evidence was UNKNOWN or unapproved."
+    "--strict", is_flag=True, help="Exit 3 if evidence was UNKNOWN, or not allowed to run."
 )
 trust_file_option = click.option(
     "--trust-file",
