@@ -38,18 +38,18 @@ def medians(rounds: int, jobs: dict[str, Callable[[], Timing]]) -> dict[str, Tim
     }
 
 
-def report(name: str, timing: Timing, baseline: float, target: float) -> None:
+def report(name: str, timing: Timing, baseline: float, target: float | None) -> None:
     ratio = timing[0] / baseline
-    print(
-        f"  {name:24}{timing[0] * 1000:8.0f} ms {timing[1]:5.0f} MB   {ratio:6.3f} x "
-        f"{baseline * 1000:.0f} ms   at most {target}{'' if ratio <= target else '   MISSED'}",
-        flush=True,
-    )
+    show(name, timing, f"{ratio:6.3f} x {baseline * 1000:.0f} ms   {against(ratio, target)}")
 
 
-def report_seconds(name: str, timing: Timing, target: float, beside: str = "") -> None:
-    print(
-        f"  {name:24}{timing[0] * 1000:8.0f} ms {timing[1]:5.0f} MB   {beside}"
-        f"at most {target} s{'' if timing[0] <= target else '   MISSED'}",
-        flush=True,
-    )
+def report_seconds(name: str, timing: Timing, target: float | None, beside: str = "") -> None:
+    show(name, timing, beside + against(timing[0], target, " s"))
+
+
+def against(figure: float, target: float | None, unit: str = "") -> str:
+    return f"at most {target}{unit}{'' if figure <= target else '   MISSED'}" if target else ""
+
+
+def show(name: str, timing: Timing, remark: str = "") -> None:
+    print(f"  {name:24}{timing[0] * 1000:8.0f} ms {timing[1]:5.0f} MB   {remark}", flush=True)

@@ -13,13 +13,18 @@ from pathlib import Path
 
 from benchmarks.timing import DIM, Timing, git, medians, report, run
 
-ROWS = {"--fresh": 0.45, "one file changed": 0.10, "nothing changed": 0.06}
+ROWS = {"--fresh": 0.25, "one file changed": 0.05, "nothing changed": 0.035}
 
 
 class Bench:
-    """A clone with `size` memories: 70% distinct commands, and 30% COMMIT_REFs with a path."""
+    """A clone with `size` memories: 70% distinct commands, and 30% COMMIT_REFs with a path.
 
-    def __init__(self, source: Path, folder: Path, size: int, padding: int = 0) -> None:
+    `more` are added that do not read the file which the benchmark changes.
+    """
+
+    def __init__(
+        self, source: Path, folder: Path, size: int, padding: int = 0, more: int = 0
+    ) -> None:
         git(folder.parent, "clone", "--quiet", "--shared", str(source), folder.name)
         self.folder, self.loop = folder, folder.with_suffix(".sh")
         sources = [name for name in git(folder, "ls-files", "*.py").splitlines() if "/" in name]
@@ -28,13 +33,14 @@ class Bench:
         # The most crowded folder that is not the tests, so that recursive checks see the change.
         tops = [name.split("/")[0] for name in self.words if not name.startswith("test")]
         self.changing = next(n for n in self.words if n.startswith(statistics.mode(tops) + "/"))
-        self._pad(padding)
+        pad(folder, padding)
 
         chance = random.Random(size)
         commands = self._commands(chance, size * 7 // 10)
         anchors = self._anchors(chance, size - len(commands))
         evidence = [f"STATIC_CHECK:{command}" for command in commands]
         evidence += [f"COMMIT_REF:{commit}:{path}" for commit, path in anchors]
+        evidence += self._about_other_files(chance, more)
         vocabulary = sorted({word for words in self.words.values() for word in words})
         records = (
             {"claim": f"{' '.join(chance.sample(vocabulary, 8))} {number}", "evidence": [piece]}
@@ -56,16 +62,14 @@ class Bench:
     def dim(self, *args: str) -> Timing:
         return run(self.folder, DIM, *args)
 
-    def rows(self) -> dict[str, Callable[[], Timing]]:
-        def after_a_commit() -> Timing:
-            with (self.folder / self.changing).open("a") as file:
-                file.write("# edited\n")
-            git(self.folder, "commit", "--quiet", "--all", "--message", "Edit one file")
-            return self.dim("verify", "--quiet")
+    def after_a_commit(self, *args: str) -> Timing:
+        commit_an_edit(self.folder, self.changing)
+        return self.dim(*args)
 
+    def rows(self) -> dict[str, Callable[[], Timing]]:
         return {
             "--fresh": lambda: self.dim("verify", "--quiet", "--fresh"),
-            "one file changed": after_a_commit,
+            "one file changed": lambda: self.after_a_commit("verify", "--quiet"),
             "nothing changed": lambda: self.dim("verify", "--quiet"),
         }
 
@@ -73,15 +77,16 @@ class Bench:
         text = (self.folder / name).read_text(errors="replace")
         return sorted(set(re.findall(r"\b[A-Za-z_]{4,}\b", text)))
 
-    def _pad(self, files: int) -> None:
-        for number in range(files):
-            path = self.folder / f"vendor/{number // 1000}/{number // 50}/{number}.txt"
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(f"{number}\n")
-        if files:
-            time.sleep(1)  # git rereads every file that is as new as its index.
-            git(self.folder, "add", "--all")
-            git(self.folder, "commit", "--quiet", "--message", "Add many files")
+    def _about_other_files(self, chance: random.Random, number: int) -> list[str]:
+        """A tenth are commands, and the rest need no shell."""
+        names, pieces = [it for it in self.words if it != self.changing], dict[str, None]()
+        while len(pieces) < number:
+            name = chance.choice(names)
+            word, unique = chance.choice(self.words[name]), f"absent_{len(pieces)}"
+            forms = [f"CONTAINS:{name} :: {word}|{unique}", f"ABSENT:{name} :: {unique}"]
+            command = f"STATIC_CHECK:! grep -q {unique} {shlex.quote(name)}"
+            pieces[chance.choice(forms) if len(pieces) % 10 else command] = None
+        return list(pieces)
 
     def _commands(self, chance: random.Random, number: int) -> list[str]:
         commands: dict[str, None] = {}
@@ -107,6 +112,23 @@ class Bench:
         return chance.sample(pairs, number)
 
 
+def pad(folder: Path, files: int) -> None:
+    for number in range(files):
+        path = folder / f"vendor/{number // 1000}/{number // 50}/{number}.txt"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"{number}\n")
+    if files:
+        time.sleep(1)  # git rereads every file that is as new as its index.
+        git(folder, "add", "--all")
+        git(folder, "commit", "--quiet", "--message", "Add many files")
+
+
+def commit_an_edit(folder: Path, name: str) -> None:
+    with (folder / name).open("a") as file:
+        file.write("# edited\n")
+    git(folder, "commit", "--quiet", "--all", "--message", "Edit one file")
+
+
 def against_the_loop(bench: Bench, rounds: int) -> None:
     print("1,000 memories, against the bare loop")
     found = medians(
@@ -116,18 +138,19 @@ def against_the_loop(bench: Bench, rounds: int) -> None:
         report(name, found[name], found["loop"][0], target)
 
 
-def at_scale(small: Bench, usual: Bench, large: Bench, rounds: int) -> None:
-    def compare(
-        base: dict[str, Callable[[], Timing]],
-        more: dict[str, Callable[[], Timing]],
-        target: float,
-        times: int,
-    ) -> None:
-        found = medians(times, base | {f"more {name}": job for name, job in more.items()})
-        for name in base:
-            report(name, found[f"more {name}"], found[name][0], target)
+def at_scale(title: str, usual: Bench, large: Bench, target: float | None, rounds: int) -> None:
+    def jobs(bench: Bench) -> dict[str, Callable[[], Timing]]:
+        return {
+            "brief, one file changed": lambda: bench.after_a_commit("brief", "-p", bench.changing),
+            **{name: job for name, job in bench.rows().items() if name != "--fresh"},
+        }
 
-    def everyday(bench: Bench) -> dict[str, Callable[[], Timing]]:
+    print(f"{title}, against 1,000")
+    _compare(jobs(usual), jobs(large), target, rounds)
+
+
+def everyday_commands(small: Bench, large: Bench, rounds: int) -> None:
+    def jobs(bench: Bench) -> dict[str, Callable[[], Timing]]:
         listed = subprocess.check_output([DIM, "list"], cwd=bench.folder, text=True)
         return {
             "remember": lambda: bench.dim("remember", "Claim", "-e", "STATIC_CHECK:true"),
@@ -135,10 +158,19 @@ def at_scale(small: Bench, usual: Bench, large: Bench, rounds: int) -> None:
             "recall": lambda: bench.dim("recall", "config", "hook", "install"),
         }
 
-    print("10,000 memories, against 1,000")
-    compare(usual.rows(), large.rows(), 10, min(rounds, 3))
     print("10,000 memories, against 100")
-    compare(everyday(small), everyday(large), 1.5, rounds * 2)
+    _compare(jobs(small), jobs(large), 1.5, rounds * 2)
+
+
+def _compare(
+    base: dict[str, Callable[[], Timing]],
+    more: dict[str, Callable[[], Timing]],
+    target: float | None,
+    rounds: int,
+) -> None:
+    found = medians(rounds, base | {f"more {name}": job for name, job in more.items()})
+    for name in base:
+        report(name, found[f"more {name}"], found[name][0], target)
 
 
 def in_a_large_repository(usual: Bench, padded: Bench, rounds: int) -> None:
