@@ -3,7 +3,7 @@
 Each takes a state as `check_state.on_this_code` gives it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -37,6 +37,8 @@ class Run(NamedTuple):
     edits: Edits = {}
     new_files: Edits = {}
     """Both are worked out only for a deep run."""
+    repeats: Collection[str] = ()
+    """The checks whose outcomes could have been reused."""
 
 
 class Sweep(NamedTuple):
@@ -131,6 +133,7 @@ def advance(
             kept = _with_deep_verdict(deep_verdicts.get(key, ()), fresh, run)
             readings[key], deep_verdicts = kept[-1], {**deep_verdicts, key: kept}
         else:
+            outcome = outcome._replace(cached=True) if key in run.repeats else outcome
             readings[key] = _read(outcome, readings.get(key), run)
     credited, confirmed = state.credited, state.confirmed
     if complete and _all_pass(memory, readings, deep=run.deep):

@@ -4,6 +4,7 @@ They are `test`, `grep` and the like with known options and literal paths, joine
 `||` and pipes. Every other command has to run each time.
 """
 
+from functools import lru_cache
 from itertools import pairwise
 
 from dimag.model.evidence import Input
@@ -16,6 +17,7 @@ _FILE_TESTS = {"-e", "-f", "-d", "-s", "-r", "-w", "-x", "-L", "-h"}
 _OTHER_TESTS = {"-a", "-o", "-n", "-z", "-eq", "-ne", "-lt", "-le", "-gt", "-ge"}
 
 
+@lru_cache(maxsize=256)
 def closed_inputs(command: str) -> tuple[Input, ...] | None:
     script = parse(command)
     if not (script.is_plain and script.is_complete):

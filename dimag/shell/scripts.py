@@ -254,4 +254,4 @@ def called(call: Call) -> Call:
         if not (inner := _wrapped(words[1:], _WRAPPERS[name].split())):
             break
         words = inner
-    return replace(call, words=words)
+    return call if words is call.words else replace(call, words=words)

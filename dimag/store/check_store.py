@@ -54,11 +54,16 @@ class CheckStore:
             states[memory.id] = self._passing.get(memory.id, state)
         return states
 
-    def save(self, states: Iterable[tuple[Memory, CheckState]]) -> None:
-        """It wakes them, since a dormant memory's state is as its last sweep left it."""
+    def save(
+        self, states: Iterable[tuple[Memory, CheckState]], reusable: Mapping[str, Json] = {}
+    ) -> None:
+        """It wakes them, since a dormant memory's state is as its last sweep left it.
+
+        `reusable` has outcomes to store along with them. None removes one.
+        """
         listed = list(states)
         changes = {state_key(memory): rows.of_state(state) for memory, state in listed}
-        self._write("states", changes, waking=[memory.id for memory, _ in listed])
+        self._write([memory.id for memory, _ in listed], states=changes, reusable=reusable)
 
     def keep_for_now(self, memory: Memory, state: CheckState) -> None:
         """For this session's own readers. It is not saved."""
@@ -67,10 +72,6 @@ class CheckStore:
     def reusable(self, digests: Sequence[str]) -> dict[str, Json]:
         return self._read("reusable", digests, dict)
 
-    def save_reusable(self, changes: Mapping[str, Json]) -> None:
-        """None removes a row."""
-        self._write("reusable", changes)
-
     def derived(self, name: Json, basis: str, make: Callable[[], Json]) -> Json:
         """What `make` gave for this name last time, if that was on the same basis and not None."""
         key = digest(name)
@@ -78,7 +79,7 @@ class CheckStore:
         if not row or row["basis"] != basis:
             row = {"basis": basis, "value": make()}
             if row["value"] is not None:
-                self._write("derived", {key: row})
+                self._write(derived={key: row})
         return row["value"]
 
     def note(self, name: str) -> Json:
@@ -86,7 +87,7 @@ class CheckStore:
         return self._read("derived", [name], dict).get(name, {}).get("value")
 
     def keep_note(self, name: str, value: Json) -> None:
-        self._write("derived", {name: {"value": value}})
+        self._write(derived={name: {"value": value}})
 
     def deferred(self) -> list[str]:
         """The checks that the last hook had no time for, in their order."""
@@ -133,7 +134,7 @@ class CheckStore:
         keys = self.database.use(lambda db: [it for (it,) in db.execute("SELECT id FROM states")])
         kept = self._read("states", [it for it in keys if not belongs(it)], rows.to_state)
         self._carry_forward(kept, self.watchlist.ids())
-        self._write("states", {key: key in kept and rows.of_state(kept[key]) for key in keys})
+        self._write(states={key: key in kept and rows.of_state(kept[key]) for key in keys})
         emptying = "".join(
             f"DELETE FROM {it};" for it in ("reusable", "derived", *watchlist.TABLES)
         )
@@ -178,18 +179,17 @@ class CheckStore:
 
         return self.database.use(query) if keys else {}
 
-    def _write(
-        self, table: str, changes: Mapping[Any, Json], waking: Sequence[MemoryId] = ()
-    ) -> None:
+    def _write(self, waking: Sequence[MemoryId] = (), **tables: Mapping[Any, Json]) -> None:
         def write(db: Connection) -> None:
             with transaction(db):
                 watchlist.wake(db, waking)
-                kept = ((key, json.dumps(row)) for key, row in changes.items() if row)
-                db.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", kept)
-                gone = ((key,) for key, row in changes.items() if not row)
-                db.executemany(f"DELETE FROM {table} WHERE id = ?", gone)
+                for table, changes in tables.items():
+                    kept = ((key, json.dumps(row)) for key, row in changes.items() if row)
+                    db.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", kept)
+                    gone = ((key,) for key, row in changes.items() if not row)
+                    db.executemany(f"DELETE FROM {table} WHERE id = ?", gone)
 
-        if changes:
+        if any(tables.values()):
             self.database.use(write)
 
     def _deep_states(self) -> dict[str, CheckState]:

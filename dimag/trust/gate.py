@@ -99,9 +99,13 @@ class Gate:
             return refusal
         if not _only_reads(evidence, self._path_in(root)) and (what := self._foreign(code)):
             return Withheld(f"{FOREIGN}: {what}{ADVICE}")
+        from dimag.shell.inputs import closed_inputs
         from dimag.trust.process import run
 
-        variables = {**self._environment, **evidence.traits.environment}
+        # Making an environment takes as long as a grep, to which git's variables mean nothing.
+        added = evidence.traits.environment
+        is_plain = not added and closed_inputs(evidence.command) is not None
+        variables = None if is_plain else {**self._environment, **added}
         return run(evidence.command, root, variables, limit, on_output, self._must_stop)
 
     def _must_stop(self) -> bool:
@@ -119,7 +123,7 @@ def _only_reads(evidence: Evidence, inside: str) -> bool:
 
     programs = programs_if_inert(evidence.command)
     # Where PATH leads into the checkout, even `grep` may be the checkout's own.
-    return programs is not None and not any(which(it, path=inside) for it in programs)
+    return programs is not None and not (inside and any(which(it, path=inside) for it in programs))
 
 
 def _part_of_path_in(root: Path) -> str:

@@ -19,15 +19,16 @@ _TICK = 0.05
 def run(
     command: str,
     root: Path,
-    variables: Mapping[str, str],
+    variables: Mapping[str, str] | None,
     limit: float,
     on_output: Callable[[bytes], None] | None,
     stopped: Callable[[], bool],
 ) -> ExitStatus:
+    """Without `variables`, it gets dim's own."""
     if stopped():
         return ExitStatus(None, "", "")
     # DIMAG_CHECKING keeps a check that runs git from setting off dim's hooks, and so itself.
-    environment = {**variables, "DIMAG_CHECKING": str(root)}
+    environment = None if variables is None else {**variables, "DIMAG_CHECKING": str(root)}
     deadline = time.monotonic() + limit
     detaches = "&" in command.replace("&&", "").replace(">&", "")
     process, is_negated = _start(command, root, environment)
@@ -53,7 +54,7 @@ def run(
 
 
 def _start(
-    command: str, root: Path, environment: Mapping[str, str]
+    command: str, root: Path, environment: Mapping[str, str] | None
 ) -> tuple["subprocess.Popen[bytes]", bool]:
     """Also whether its exit status is still to be negated."""
 

@@ -10,6 +10,7 @@ from dimag.model.evidence import Evidence, Outcome, Progress, Result, Skip
 from dimag.model.memory import Memory
 from dimag.model.values import MemoryId
 from dimag.session import Session
+from dimag.verify.fingerprints import Fingerprints
 from dimag.verify.plan import Plan
 from dimag.verify.record import record
 from dimag.verify.report import Checked, Report
@@ -44,8 +45,10 @@ def verify(
     progress: Progress | None = None,
 ) -> Report:
     """After `budget` seconds, the checks that are running are ended, and no more are started."""
-    options = {"deep": deep, "fresh": fresh}
-    return run(session, memories, jobs=jobs, budget=budget, progress=progress, **options).report
+    done = run(
+        session, memories, deep=deep, fresh=fresh, jobs=jobs, budget=budget, progress=progress
+    )
+    return done.report
 
 
 def run(
@@ -57,19 +60,22 @@ def run(
     jobs: int | None = None,
     budget: float = math.inf,
     takes_turns: bool = False,
+    fingerprints: Fingerprints | None = None,
     progress: Progress | None = None,
 ) -> Verification:
     """A run that `takes_turns` has the next one start with what it had no time for."""
     deadline = time.monotonic() + budget
-    plan = Plan(session, memories, deep=deep, fresh=fresh)
+    plan = Plan(session, memories, fingerprints, deep=deep, fresh=fresh)
     ran: dict[str, Outcome] = {}
     started: set[str] = set()
     try:
         if plan.pending:
             from dimag.evidence.execute import execute
-            from dimag.store.file_answers import FileAnswers
 
-            FileAnswers.of(session.repo).is_fresh |= fresh
+            if fresh:
+                from dimag.store.file_answers import FileAnswers
+
+                FileAnswers.of(session.repo).is_fresh = True
             # However small a hook's budget is, it gets something done.
             end = max(deadline, time.monotonic() + _LEAST_SECONDS * takes_turns)
             execute(
@@ -88,8 +94,9 @@ def run(
         doubtful = _in_doubt(session, ran, plan.due)
         ran |= doubtful
         outcomes = dict.fromkeys(plan.due, _NOT_REACHED) | plan.reused | ran
-        report, states, changed = record(session, memories, outcomes, plan.run, doubtful)
-    plan.reuse.keep({key: it for key, it in ran.items() if key not in doubtful})
+        reusable = plan.reuse.changes({key: it for key, it in ran.items() if key not in doubtful})
+        this_run = plan.run._replace(repeats=plan.repeats(ran))
+        report, states, changed = record(session, memories, outcomes, this_run, doubtful, reusable)
     if takes_turns and budget < math.inf:
         # One that outlasts the budget goes last, or it would keep all others from their turn.
         left = [piece.digest for piece in plan.pending if piece.digest not in ran]

@@ -9,7 +9,7 @@ from dimag.model.evidence import Evidence, Outcome, Result, Skip
 from dimag.model.imported import Presence
 from dimag.model.memory import Memory, Status
 from dimag.model.traits import Tier
-from dimag.model.values import short
+from dimag.model.values import Json, short
 from dimag.session import Session
 from dimag.verify.report import Checked, Report
 
@@ -21,7 +21,8 @@ def record(
     memories: Sequence[Memory],
     outcomes: Mapping[str, Outcome],
     run: lifecycle.Run,
-    doubtful: Collection[str] = (),
+    doubtful: Collection[str],
+    reusable: Mapping[str, Json],
 ) -> tuple[Report, list[CheckState], list[Checked]]:
     """Also gives the new states, and the part of the report that may hold news.
 
@@ -70,7 +71,7 @@ def record(
             session.checks.save_deep(deep_runs)
         except OSError as error:
             session.warn(f"the deep results could not be saved: {error.strerror}")
-    session.checks.save(changed.values())
+    session.checks.save(changed.values(), reusable)
     news = [item for item in checked if item.memory.id in with_news]
     return Report(run.head, checked), [states[it.id] for it in memories], news
 

@@ -18,7 +18,11 @@ def conditions(session: Session) -> str:
 
 
 class Reuse:
-    def __init__(self, session: Session, pieces: Sequence[Evidence]) -> None:
+    def __init__(
+        self, session: Session, pieces: Sequence[Evidence], now: Fingerprints | None
+    ) -> None:
+        """`now` has the fingerprints that this run has taken already."""
+        self._now = now or Fingerprints(session.work_tree)
         self._session = session
         self._pieces = pieces
         self._kept = session.checks.reusable([piece.digest for piece in pieces])
@@ -27,7 +31,7 @@ class Reuse:
 
     def outcomes(self) -> dict[str, Outcome]:
         """Those whose inputs are all unchanged, and whose commands are still approved."""
-        fingerprint, found = Fingerprints(self._session.work_tree).of, {}
+        fingerprint, found = self._now.of, {}
         for piece in self._pieces:
             row = self._kept.get(piece.digest)
             if not row or row["conditions"] != self._conditions:
@@ -39,10 +43,9 @@ class Reuse:
                 self._sound[piece.digest] = row
         return found
 
-    def keep(self, outcomes: Mapping[str, Outcome]) -> None:
-        """Store the new outcomes whose inputs lay still from before the run until now."""
-        session = self._session
-        fingerprint = Fingerprints(session.work_tree, session.opened_ns).of
+    def changes(self, outcomes: Mapping[str, Outcome]) -> dict[str, Json]:
+        """What to store: the new outcomes whose inputs lay still from before the run until now."""
+        fingerprint = Fingerprints(self._session.work_tree, self._session.opened_ns).of
         changes: dict[str, Json] = {}
         for digest, outcome in outcomes.items():
             if outcome.cached or outcome.skip:
@@ -54,7 +57,7 @@ class Reuse:
             self._sound[digest] = row
             if row != self._kept.get(digest):
                 changes[digest] = row
-        session.checks.save_reusable(changes)
+        return changes
 
     def inputs_of(self, piece: Evidence) -> list[tuple[str, str, str]] | None:
         """The kinds, names and fingerprints, if this run's outcome holds as long as those do."""

@@ -49,13 +49,22 @@ def sweep(
         session.foreign_code.found_in(session.work_tree)
     watchlist = session.checks.watchlist
     before, mark = watchlist.mark(), _mark(session)
-    woken = _woken(session, before, mark, for_hook=for_hook)
+    facts = Facts(session)
+    woken = _woken(session, facts, before, mark, for_hook=for_hook)
     if woken is None:
         woken, every = set(watchlist.ids()), True
     loaded = session.index.all(forgotten=True) if every or fresh else session.index.with_ids(woken)
     memories = [it for it in loaded if not it.forgotten]
     others = watchlist.tally(but=[*woken, *(it.id for it in loaded)])
-    done = engine.run(session, memories, fresh=fresh, jobs=jobs, budget=budget, takes_turns=True)
+    done = engine.run(
+        session,
+        memories,
+        fresh=fresh,
+        jobs=jobs,
+        budget=budget,
+        takes_turns=True,
+        fingerprints=facts.files,
+    )
     new_commands = _tell_of_skips(session, done.report) if for_hook else 0
     if not done.is_overtaken:
         _end(session, (before, mark), woken, loaded, done, for_hook=for_hook)
@@ -73,7 +82,9 @@ def _mark(session: Session) -> Json:
     }
 
 
-def _woken(session: Session, then: Json, now: Json, *, for_hook: bool) -> set[MemoryId] | None:
+def _woken(
+    session: Session, facts: Facts, then: Json, now: Json, *, for_hook: bool
+) -> set[MemoryId] | None:
     """The memories that have to be looked at. None if that is all of them."""
     watchlist, last = session.checks.watchlist, session.checks.watchlist.last_sweep()
     is_clock_set_back = last and last.at > session.now + lifecycle.CONFIRMATION_STEP
@@ -86,7 +97,7 @@ def _woken(session: Session, then: Json, now: Json, *, for_hook: bool) -> set[Me
     places = with_their_folders(paths)
     places |= {COMMITS} if then["files"]["head"] != now["files"]["head"] else set()
     places |= {LEDGER} if then["ledger"] != now["ledger"] or not now["ledger"] else set()
-    inputs, facts = watchlist.inputs_at(places), Facts(session)
+    inputs = watchlist.inputs_at(places)
     session.context.ancestry.expect(Oid(name) for _, kind, name, _ in inputs if kind == "ancestor")
     changed = [
         number
@@ -119,6 +130,7 @@ def _end(
     # One that is forgotten on this line of history alone is back on another.
     visited |= {it.id: None for it in loaded if it.forgotten and it.provenance.varies}
     gone = woken - visited.keys()
+    # What they have earned while dormant is about to be out of reach.
     states = [
         (state_key(it.memory), rows.of_state(state))
         for it, state in zip(done.report.memories, done.states, strict=True)
