@@ -48,7 +48,7 @@ def examine(session: Session) -> list[Diagnosis]:
 def _store(session: Session) -> Iterator[Diagnosis]:
     repo = session.repo
     version = ".".join(map(str, repo.version))
-    stored = memories(len(session.index.all()))
+    stored = memories(session.index.count())
     yield Diagnosis(
         "store", Health.OK, f"{stored}, through {repo.objects.name}, with git {version}"
     )

@@ -67,7 +67,7 @@ def init(
     ]
     news.drop(repo)
     automatic = all(remotes.comes_with_fetch(repo, done.remote) for done in fetched)
-    stored, warnings = len(session.index.all()), list(_warnings(session, states))
+    stored, warnings = session.index.count(), list(_warnings(session, states))
     return Initialised(states, fetched, stored, automatic, remotes.pushed_to(repo), warnings)
 
 
@@ -95,4 +95,4 @@ def uninstall(session: Session) -> int:
         if name.startswith("dimag."):
             repo.config.remove(name)
     hooks.uninstall(repo)
-    return len(session.index.all())
+    return session.index.count()

@@ -26,7 +26,7 @@ class Stamp(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Edit:
-    id: str
+    recorded_id: str
     value: Json
     replaces: frozenset[str] = frozenset()
     about: Mapping[str, Json] = field(default_factory=dict)
@@ -35,7 +35,11 @@ class Edit:
     @classmethod
     def first(cls, value: Json) -> "Edit":
         """The value that a field was created with. Its id follows from it, so needs no record."""
-        return cls(digest(value, length=12), value)
+        return cls("", value)
+
+    @property
+    def id(self) -> str:
+        return self.recorded_id or digest(self.value, length=12)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Edit) and self.rank() == other.rank()

@@ -85,16 +85,17 @@ def from_data(data: Json) -> Document:
     )
     _need(isinstance(records, dict), "its edit records are malformed")
     _need(records.keys().isdisjoint(_STRUCTURE), "an edit record has a reserved name")
-    values |= {evidence_field(to_evidence(piece)): piece for piece in pieces}
+    evidence = list(map(to_evidence, pieces))
+    values |= dict(zip(map(evidence_field, evidence), pieces, strict=True))
 
     fields = {name: (Edit.first(value),) for name, value in values.items()}
     read = {name: _edits(entries, values.get(name)) for name, entries in records.items()}
     document = Document(MemoryId(data["id"]), fields | read)
     _need("claim" in document.fields, "it has no claim")
     for name, edits in document.fields.items():
-        _need(all(_fits(name, edit.value) for edit in edits), f"its {name} is not valid")
-    for piece in pieces:
-        _need(_stays_inside(to_evidence(piece)), "its evidence leaves the repository")
+        if name in read or not name.startswith(EVIDENCE):  # The others were looked at above.
+            _need(all(_fits(name, edit.value) for edit in edits), f"its {name} is not valid")
+    _need(all(map(_stays_inside, evidence)), "its evidence leaves the repository")
     return document
 
 

@@ -13,11 +13,12 @@ MemoryId = NewType("MemoryId", str)
 
 DAY = 86_400
 _YEARS = range(1970, 2200)
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
 
 
 def canonical(value: Json) -> str:
     """One spelling for each value."""
-    return json.dumps(value, sort_keys=True, separators=(",", ":"))
+    return _CANONICAL.encode(value)
 
 
 def digest(*values: Json, length: int = 16) -> str:

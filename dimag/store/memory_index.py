@@ -52,6 +52,11 @@ class MemoryIndex(RefCache):
         found = self._select("forgotten <= ? OR varies ORDER BY created, id", forgotten)
         return found if forgotten else [memory for memory in found if not memory.forgotten]
 
+    def count(self) -> int:
+        plain = "SELECT count(*) FROM memories WHERE NOT (forgotten OR varies)"
+        number: int = self._query(lambda db: db.execute(plain).fetchone()[0])
+        return number + sum(not it.forgotten for it in self._select("varies"))
+
     def with_ids(self, ids: Collection[str]) -> list[Memory]:
         """Oldest first, and with those that are forgotten."""
         return self._select(f"id {LISTED} ORDER BY created, id", *as_list(ids)) if ids else []
@@ -222,7 +227,8 @@ class MemoryIndex(RefCache):
         )
         number = db.execute(f"INSERT INTO memories VALUES (NULL{', ?' * len(row)})", row).lastrowid
         if origin.varies or not memory.forgotten:
-            versions = [memory, *map(schema.to_memory, variants.every_version(document))]
+            others = variants.every_version(document) if origin.varies else ()
+            versions = [memory, *map(schema.to_memory, others)]
             claims = dict.fromkeys(it.claim for it in versions)
             context = dict.fromkeys(
                 text

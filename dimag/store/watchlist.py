@@ -248,11 +248,13 @@ def _replace(
 
 
 def _numbered(db: Connection, inputs: Iterable[Watched]) -> Iterator[tuple[Watched, int]]:
-    for item in inputs:
-        data = json.dumps([*item.input, item.fingerprint])
-        row = db.execute("SELECT number FROM inputs WHERE data = ?", (data,)).fetchone()
-        values = (row and row[0], *_blob(item.place), data)
-        yield item, db.execute("REPLACE INTO inputs VALUES (?, ?, ?)", values).lastrowid or 0
+    listed = {json.dumps([*it.input, it.fingerprint]): it for it in inputs}
+    db.executemany(
+        "INSERT INTO inputs VALUES (NULL, ?1, ?2) ON CONFLICT (data) DO UPDATE SET place = ?1",
+        ((os.fsencode(it.place), data) for data, it in listed.items()),
+    )
+    found = db.execute(f"SELECT data, number FROM inputs WHERE data {LISTED}", as_list(listed))
+    return ((listed[data], number) for data, number in found)
 
 
 def _blob(*places: str) -> list[bytes]:

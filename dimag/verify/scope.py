@@ -35,8 +35,8 @@ def subjects(memory: Memory) -> set[str]:
     found = {*(included(memory.paths) if memory.paths else ())}
     found |= {_SYMBOLS} if memory.symbols and not memory.paths else set()
     for piece in memory.evidence:
-        found.update(registry.paths(piece))
-        if piece.runs_in(deep=False):
+        found.update(cited := registry.paths(piece))
+        if piece.runs_in(deep=False) and not (piece.is_command and cited):
             found.update(_read_by(piece, memory) or [_ANY_EDIT])
     return {posixpath.normpath(fixed_part(it)) for it in found}
 
