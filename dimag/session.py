@@ -43,6 +43,8 @@ if TYPE_CHECKING:
     from dimag.trust.foreign import ForeignCode
 
 _EVERYWHERE = Presence()
+_CLOCK_SLACK = 3600
+"""Clocks differ a little, and an import dates each record a moment after the one before."""
 
 
 class Assessed(NamedTuple):
@@ -256,7 +258,7 @@ class Session:
 
     def dated(self, memory: Memory) -> Memory:
         """What a clock that runs ahead has stamped ages from when this clone first saw it."""
-        if memory.written <= self.now:
+        if memory.written <= self.now + _CLOCK_SLACK:
             return memory
         seen = self.checks.derived(("first seen", memory.id), str(memory.written), lambda: self.now)
         return replace(

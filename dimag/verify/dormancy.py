@@ -87,7 +87,8 @@ class Dormancy:
     def _of_its_place(self, item: Checked) -> Iterator[Watched]:
         """Which revision this checkout sees, and whether that applies."""
         memory, origin = item.memory, item.memory.provenance
-        if origin.is_held or item.presence.elsewhere or memory.written > self._session.now:
+        is_ahead = self._session.dated(memory) is not memory
+        if origin.is_held or item.presence.elsewhere or is_ahead:
             raise _RestlessError
         yield from (self._watch("ancestor", it) for it in origin.landings)
         if item.after.status is Status.STALE and not origin.is_native:
