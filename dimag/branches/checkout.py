@@ -55,9 +55,18 @@ class Checkout:
             self._seen, self._seen_at = {}, tip
         unseen = [memory for memory in memories if memory.id not in self._seen]
         lacking = self._lacking({it for memory in unseen for it in memory.provenance.landings})
+        in_doubt = {
+            it.id: self._index.revised(it.id)
+            for it in unseen
+            if it.provenance.is_held or not lacking.isdisjoint(it.provenance.landings)
+        }
+        if in_doubt:
+            from dimag.model.revision import commits_named
+
+            self.probe.expect(commits_named(it for its in in_doubt.values() for it in its))
         for memory in unseen:
-            if memory.provenance.is_held or not lacking.isdisjoint(memory.provenance.landings):
-                for document in self._index.revised(memory.id):
+            if memory.id in in_doubt:
+                for document in in_doubt[memory.id]:
                     memory = self._revision_of(memory, document)
             else:
                 memory = replace(memory, provenance=memory.provenance._replace(is_native=True))

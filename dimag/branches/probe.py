@@ -41,13 +41,33 @@ class Probe:
         self._store = store
         self._verdicts: dict[tuple[str, Oid], Result | None] = {}
         self.lines = cache(self._lines)
-        self.history = cache(partial(Ancestry, self.repo))
-        self.has = cache(lambda commit: bool(present(self.repo, [commit])))
+        self._expected: set[Oid] = set()
+        self._present: dict[Oid, bool] = {}
+        self._histories: dict[Oid | None, Ancestry] = {}
         self.merge_base = cache(self._merge_base)
 
     def close(self) -> None:
         if "_scratch" in vars(self):
             self._scratch.close()
+
+    def expect(self, commits: Iterable[Oid]) -> None:
+        """Name commits that may be asked about, so that one call of git answers for all."""
+        self._expected.update(commits)
+        for history in self._histories.values():
+            history.expect(self._expected)
+
+    def has(self, commit: Oid) -> bool:
+        if commit not in self._present:
+            asked = {commit, *self._expected} - self._present.keys()
+            found = set(present(self.repo, asked))
+            self._present |= {it: it in found for it in asked}
+        return self._present[commit]
+
+    def history(self, tip: Oid | None) -> Ancestry:
+        if tip not in self._histories:
+            self._histories[tip] = Ancestry(self.repo, tip)
+            self._histories[tip].expect(self._expected)
+        return self._histories[tip]
 
     def share(self, trace: Trace, at: Oid | None) -> float:
         return traces.share(trace, partial(self.lines, at))

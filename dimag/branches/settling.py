@@ -6,6 +6,7 @@ with no history, and for the time after a branch is deleted.
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 
 from dimag.branches.checkout import Checkout
 from dimag.branches.landing import Subject
@@ -37,7 +38,7 @@ def settle(checkout: Checkout, documents: list[Document], store: CheckStore) -> 
 
     if state() in (done := store.note(_NOTE) or []):
         return
-    settler = _Settler(checkout)
+    settler = _Settler(checkout, facts.commits_named(documents))
     due = [document.id for document in documents if settler.settled(document) != document]
 
     def change(find: Lookup) -> Iterator[Document]:
@@ -50,7 +51,9 @@ def settle(checkout: Checkout, documents: list[Document], store: CheckStore) -> 
 
 
 class _Settler:
-    def __init__(self, checkout: Checkout) -> None:
+    def __init__(self, checkout: Checkout, commits: set[Oid]) -> None:
+        checkout.probe.expect(commits)
+        self._commits = commits
         self._repo = checkout.repo
         self._branches = checkout.branches
         self._probe = checkout.probe
@@ -123,7 +126,8 @@ class _Settler:
         if revision.landing or (self._on_trunk(commit) if commit else False):
             return None
         if commit and (revision.site.on_trunk or not branches.has(name)):
-            homes = branches.containing(commit) if probe.has(commit) else []
+            is_kept = probe.has(commit) and commit not in self._abandoned
+            homes = branches.containing(commit) if is_kept else []
             name = homes[0] if homes and name not in homes else name
         is_pushed = name in branches.pushed and name != branches.trunk
         tip = branches.pushed.get(name) if is_pushed else branches.local.get(name)
@@ -139,6 +143,10 @@ class _Settler:
         site = self._site_at(tip, name, subject, document)._replace(pushed=is_pushed)
         is_news = site.trace and all(it.trace != site.trace for it in revision.sites)
         return None if is_known and is_tied and not is_news else site
+
+    @cached_property
+    def _abandoned(self) -> set[Oid]:
+        return self._branches.on_no_branch(filter(self._probe.has, self._commits))
 
     def _fits(self, revision: Revision, commit: Oid) -> bool:
         """Whether a trace that it has would know this commit's code again."""

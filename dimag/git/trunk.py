@@ -1,7 +1,7 @@
 """The trunk, the branch that is checked out, and the other branches that this clone knows."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -119,6 +119,12 @@ class Branches:
         )
         names = map(_branch_of, (listed or "").split())
         return [name for name in dict.fromkeys(names) if name != "HEAD"]
+
+    def on_no_branch(self, commits: Iterable[Oid]) -> set[Oid]:
+        """Of commits that this clone has."""
+        names = "".join(f"{it}\n" for it in commits).encode()
+        walk = ("rev-list", "--stdin", "--not", "--branches", "--remotes")
+        return set(map(Oid, self._repo.git.text(*walk, stdin=names).split()))
 
     def has(self, name: str) -> bool:
         return name in self._pushing or name in map(_branch_of, self._rows)

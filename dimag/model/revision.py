@@ -100,6 +100,13 @@ def revisions(document: Document) -> list[Revision]:
     return sorted(found, key=_turn)
 
 
+def commits_named(documents: Iterable[Document]) -> set[Oid]:
+    """Those that their revisions start from, or are carried by."""
+    known = [it for document in documents for it in revisions(document)]
+    sites = (commit for it in known for site in it.sites for commit in (site.base, site.commit))
+    return {*filter(None, sites), *(it.landing.commit for it in known if it.landing)}
+
+
 def provenance(document: Document) -> Provenance:
     known = revisions(document)
     joined = [fact.get("commit") for _, fact in facts(document, JOINED)]

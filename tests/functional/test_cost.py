@@ -209,3 +209,23 @@ def test_a_brief_for_a_file_loads_few_of_many_memories(repo, monkeypatch):
     told = {it.memory.claim.split(" everywhere")[0] for it in brief.told}
     assert told >= {"By scope", "By evidence", "By symbol", "Amounts", "Gone", "Just added"}
     assert brief.left_out + len(told) == 606
+
+
+def test_abandoned_branches_do_not_slow_a_write(repo, monkeypatch):
+    started, start = [], subprocess.Popen.__init__
+    monkeypatch.setattr(
+        subprocess.Popen, "__init__", lambda *it, **more: started.append(it) or start(*it, **more)
+    )
+
+    def cost_after(names):
+        for name in names:
+            repo.sh(f"git switch -qc {name}")
+            repo.commit({name: name})
+            repo.remember(f"There is {name}", f"PATH_EXISTS:{name}")
+            repo.sh(f"git switch -q main; git branch -qD {name}")
+        repo.remember(f"Before {names}")
+        started.clear()
+        repo.remember(f"After {names}")
+        return len(started)
+
+    assert cost_after("ab") == cost_after("cdefg")
