@@ -15,10 +15,10 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from benchmarks import instructions, large_inputs, new_clones, verifying
+from benchmarks import instructions, large_inputs, new_clones, reporting, verifying
 from benchmarks.verifying import Bench
 
-USUAL = ("verify", "scale", "large", "search", "symbol", "clone", "start", "lint")
+USUAL = ("verify", "scale", "large", "search", "symbol", "clone", "start", "lint", "report")
 PARTS = (*USUAL, "huge", "import")
 
 
@@ -55,6 +55,8 @@ def measure(only: set[str], source: Path, scratch: Path, rounds: int) -> None:
         verifying.starting_up(scratch, rounds)
     if "lint" in only:
         instructions.linting(scratch / "generated", rounds)
+    if "report" in only:
+        reporting.of_a_large_store(bench(10_000), rounds)
     if "import" in only:
         instructions.importing(source, scratch / "imported", rounds)
 

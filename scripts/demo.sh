@@ -2,6 +2,7 @@
 # In a throwaway repository, shows lint finding and fixing false statements, and then a claim
 # verified, broken by a merge, and recovered.
 # Uses the `dim` on PATH, or else installs this checkout into .venv first.
+# Given a new folder, it works there and leaves the repository behind.
 set -eu
 project=$(cd "$(dirname "$0")/.." && pwd)
 if ! command -v dim >/dev/null; then
@@ -9,8 +10,13 @@ if ! command -v dim >/dev/null; then
     PATH=$project/.venv/bin:$PATH
 fi
 
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+if [ $# -gt 0 ]; then
+    mkdir "$1"
+    scratch=$(cd "$1" && pwd)
+else
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+fi
 export GIT_CONFIG_GLOBAL="$scratch/gitconfig" XDG_STATE_HOME="$scratch/state"
 git config --global user.name Demo
 git config --global user.email demo@example.com

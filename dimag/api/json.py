@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from dimag.model.history import SharedResult
     from dimag.recall.brief import Brief
     from dimag.recall.timeline import Event
+    from dimag.report.saving import SavedReport
     from dimag.review.queue import Item
     from dimag.review.suggestions import Proposed
     from dimag.session import Assessed
@@ -365,3 +366,10 @@ def of_shared_result(seen: SharedResult, memory: Memory) -> Object:
 def of_record(record: Record) -> Object:
     approval = record.approval
     return {"id": approval.digest, **approval._asdict(), "answer": record.answer, "at": record.at}
+
+
+def of_saved_report(saved: SavedReport) -> Object:
+    counts = {health.name.lower(): number for health, number in saved.counts.items()}
+    return versioned(
+        file=str(saved.file), claims=counts, attention=saved.attention, notes=saved.notes
+    )

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from dimag.model.memory import Memory
     from dimag.recall.brief import Brief
     from dimag.recall.timeline import Event
+    from dimag.report.saving import SavedReport
     from dimag.review.queue import Item, Proposal
     from dimag.review.suggestions import Proposed
     from dimag.session import Assessed
@@ -428,6 +429,31 @@ class Project:
 
         with self._open() as session:
             return record_files.write([records.export(m) for m in session.index.all()], file_format)
+
+    def report(
+        self,
+        file: str | os.PathLike[str] | None = None,
+        *,
+        deep: bool = False,
+        with_output: bool = False,
+        trust_file: str | os.PathLike[str] | None = None,
+        progress: FileProgress | None = None,
+    ) -> SavedReport:
+        """Write an HTML page on the instruction files and the memories, by default in the git dir.
+
+        The evidence is checked, but no status is recorded. `with_output` adds what commands print.
+        """
+        from dimag.report import saving
+        from dimag.report.gathering import gather
+        from dimag.report.statements import linted
+
+        with closing(Session(Repository(self._folder, offline=True), self._warn)) as session:
+            target = session.repo.report_file if file is None else self._path(file)
+            saving.check_target(target)
+            files, notes = linted(session, self._markdown(session, (), skills=True), progress)
+        with self._open(checks=True, trust_file=trust_file, settles=False) as session:
+            contents = gather(session, files, notes, deep=deep, with_output=with_output)
+        return saving.save(contents, target)
 
     # Checking
 

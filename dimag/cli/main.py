@@ -43,6 +43,7 @@ SECTIONS = {
         "log": ("log", "List the team's changes, newest first."),
         "history": ("history", "Show who changed or checked what, and when."),
         "status": ("status", "Sum up the memories, the queue and the hooks."),
+        "report": ("report", "Show on one HTML page what is known and checked."),
     },
     "Agents": {
         "brief": ("brief", "Sum up what to know before touching some files."),

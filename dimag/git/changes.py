@@ -29,6 +29,8 @@ class FileEdit(NamedTuple):
     path: str
     entry: Entry | None
     """What the commit left there."""
+    before: Entry | None = None
+    """What its first parent had."""
 
 
 def _log(repo: Repository, *args: str) -> list[Commit]:
@@ -120,8 +122,14 @@ def _file_edits(repo: Repository, *walk: str) -> Iterator[FileEdit]:
         if field.lstrip().startswith(":"):
             # A merge has a mode and a blob for each parent, before its own.
             *sides, status = field.split()
-            mode, blob = sides[len(sides) // 2 - 1], sides[-1]
-            yield FileEdit(commit, next(fields), None if "D" in status else Entry(mode, Oid(blob)))
+            modes, blobs = sides[: len(sides) // 2], sides[len(sides) // 2 :]
+            old, new = (Entry(modes[at].lstrip(":"), Oid(blobs[at])) for at in (0, -1))
+            yield FileEdit(
+                commit,
+                next(fields),
+                None if "D" in status else new,
+                None if status.startswith("A") else old,
+            )
         elif field.strip():  # An empty field follows the id of a merge.
             commit = Oid(field.strip())
 
@@ -131,6 +139,11 @@ def deletions(repo: Repository, tip: Oid, most: int) -> Iterator[FileEdit]:
     oldest = repo.resolve(f"{tip}~{most}")
     walk = ("--first-parent", "-m", "--diff-filter=D", tip, *([f"^{oldest}"] if oldest else []))
     return _file_edits(repo, *walk, "--")
+
+
+def latest_file_edits(repo: Repository, tip: Oid, most: int = -1) -> Iterator[FileEdit]:
+    """Those of the last so many commits that are no merges, the latest first."""
+    return _file_edits(repo, "--no-merges", "--date-order", f"--max-count={most}", tip, "--")
 
 
 def file_edits_since(

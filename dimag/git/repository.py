@@ -102,6 +102,10 @@ class Repository:
         return self.git_dir / "dimag"
 
     @property
+    def report_file(self) -> Path:
+        return self.own_folder / "report.html"
+
+    @property
     def hooks_folder(self) -> Path:
         return Path(self.git.text("rev-parse", "--path-format=absolute", "--git-path", "hooks"))
 

@@ -84,7 +84,7 @@ def lint(
 
         branch = Branch(base, today)
     found = analyses(sources, work_tree, today, progress)
-    findings = list(_findings(sources, found, lambda it: not branch or branch.caused(it)))
+    findings = list(findings_of(sources, found, lambda it: not branch or branch.caused(it)))
     if MEMORIES in session.repo.refs:
         from dimag.instructions.stored import stale_memories
 
@@ -95,7 +95,7 @@ def lint(
         sum(analysis.statements for analysis in found),
         sum(len(analysis.details) for analysis in found),
         sorted(findings, key=lambda it: (order[it.file], it.line, it.column)),
-        list(_notes(found, session)),
+        list(notes_on(found, session)),
     )
 
 
@@ -115,10 +115,10 @@ def broken_since(
             registry.check(piece, then).result is Result.PASS for then in earlier
         )
 
-    return list(_findings(sources, analyses(sources, work_tree, today), held))
+    return list(findings_of(sources, analyses(sources, work_tree, today), held))
 
 
-def _findings(
+def findings_of(
     sources: Sequence[Source], found: Sequence[Analysis], counts: Callable[[Judged], bool]
 ) -> Iterator[LintFinding]:
     for source, analysis in zip(sources, found, strict=True):
@@ -130,7 +130,7 @@ def _findings(
             yield LintFinding(source.path, line, column, *told, fix, written)
 
 
-def _notes(found: Sequence[Analysis], session: Session) -> Iterator[str]:
+def notes_on(found: Sequence[Analysis], session: Session) -> Iterator[str]:
     if session.context.ancestry.is_cut_off:
         undated = sum(analysis.undated for analysis in found)
         yield (

@@ -6,7 +6,7 @@ Only the first may be offered for forgetting: the second is alive on another bra
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 
 from dimag.evidence.context import CheckContext
 from dimag.git import file_history
@@ -28,7 +28,7 @@ class Arrivals:
         self._context = context
         self._repo = context.repo
         self._cache = store
-        self._versions = cache(lambda path: list(self._read_versions(path)))
+        self._versions = cache(lambda path: dict(self._read_versions(path)))
 
     def is_from_elsewhere(self, memory: Memory) -> bool:
         """Whether it was approved on a commit that is not in this history."""
@@ -38,7 +38,12 @@ class Arrivals:
 
     def was_ever_in(self, path: str, memory: Memory) -> bool:
         """A squash or a rebase brings a rule here without the commit that it was approved on."""
-        return any(version.of(memory) for version in self._versions(path))
+        return any(version.of(memory) for version in self._versions(path).values())
+
+    def left_with(self, path: str, memory: Memory) -> Oid | None:
+        """The commit that took a rule out of a file, if that is among the latest."""
+        steps = pairwise(self._versions(path).items())
+        return next((commit for (commit, _), (_, older) in steps if older.of(memory)), None)
 
     def _approved_on(self, memory: Memory) -> Oid | None:
         def ask() -> Json:
@@ -50,13 +55,15 @@ class Arrivals:
         commits = self._cache.derived(("approved on", memory.id), "", ask)
         return Oid(commits[0]) if commits else None
 
-    def _read_versions(self, path: str) -> Iterator[Statements]:
+    def _read_versions(self, path: str) -> Iterator[tuple[Oid, Statements]]:
         repo = self._repo
         found = file_history.versions(repo, repo.head, path).values() if repo.head else ()
-        for blob in islice(filter(None, (it.blob for it in found)), _VERSIONS_SEARCHED):
+        for commit, blob in islice(
+            ((it.commit, it.blob) for it in found if it.blob), _VERSIONS_SEARCHED
+        ):
             if repo.objects.size(blob) > limits.MAX_BYTES:
                 continue
             with suppress(DimError):
                 text = decoding.text_of(repo.objects.read(blob), path)
                 limits.check(text, path)
-                yield Statements(Source(path, text, repo.root / path), self._cache, blob)
+                yield commit, Statements(Source(path, text, repo.root / path), self._cache, blob)

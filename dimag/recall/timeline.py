@@ -2,14 +2,11 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
 from dimag.git import changes, trees
-from dimag.git.trees import Entry
 from dimag.model.document import EVIDENCE, Document
-from dimag.model.errors import FormatError
 from dimag.model.history import SharedResult
 from dimag.model.memory import Memory
 from dimag.model.revision import revisions
@@ -35,12 +32,14 @@ def timeline(session: Session, memory: Memory | None, limit: int | None) -> list
     known = {each.id: each for each in ([memory] if memory else session.index.all())}
     edits = (event for event in _edits(session, memory) if event.memory in known)
     shared_results = session.result_log.of(memory.id if memory else None)
-    results = (_result(seen, known[seen.memory]) for seen in shared_results if seen.memory in known)
+    results = (
+        of_result(seen, known[seen.memory]) for seen in shared_results if seen.memory in known
+    )
     events = sorted([*islice(edits, limit), *results], key=lambda event: event.at)
     return events[-limit:] if limit else events
 
 
-def _result(seen: SharedResult, memory: Memory) -> Event:
+def of_result(seen: SharedResult, memory: Memory) -> Event:
     piece = next((piece for piece in memory.evidence if piece.digest == seen.evidence), None)
     subject = f"{piece.type}:{piece.brief}" if piece else "evidence that has since been changed"
     return Event(seen.at, seen.commit, seen.by, memory.id, f"{seen.result} {subject}")
@@ -53,11 +52,6 @@ def _edits(session: Session, memory: Memory | None) -> Iterator[Event]:
         return
     only = path_of(memory.id) if memory else None
 
-    def read(path: str, entry: Entry | None) -> Document | None:
-        with suppress(FormatError):
-            return document_store.read(repo.objects, path, entry) if entry else None
-        return None
-
     for commit in changes.touching(repo, tip, only, merges=False):
         if signature.trailer(commit.body, signature.UPKEEP):
             continue
@@ -65,13 +59,23 @@ def _edits(session: Session, memory: Memory | None) -> Iterator[Event]:
         parent = None if commit.id in repo.shallow_commits else parent
         code = document_store.checked_out(commit)
         for path, old, new in document_store.differences(repo.objects, parent, commit.id):
-            if only not in (None, path) or not (after := read(path, new)):
-                continue
-            if before := read(path, old):
-                yield from _changes(before, after, code)
-                yield from _held(before, after, code)
-            else:
-                yield from _first_seen(after, code)
+            if only in (None, path):
+                before, after = (
+                    document_store.if_valid(repo.objects, path, it) for it in (old, new)
+                )
+                yield from edits_between(before, after, code) if after else ()
+
+
+def edits_between(before: Document | None, after: Document, commit: str | None) -> Iterator[Event]:
+    if before:
+        yield from _changes(before, after, commit)
+        yield from _held(before, after, commit)
+    else:
+        yield from _first_seen(after, commit)
+
+
+def remembering(first: Memory, commit: str | None) -> Event:
+    return Event(first.created, commit, first.author, first.id, f"remembered: {first.claim}")
 
 
 def _first_seen(document: Document, commit: str | None) -> Iterator[Event]:
@@ -79,8 +83,8 @@ def _first_seen(document: Document, commit: str | None) -> Iterator[Event]:
     first = to_memory(document)
     unedited = {name: edits for name, edits in document.fields.items() if not edits[0].about}
     yield from _changes(Document(document.id, unedited), document, commit)
-    what = f"remembered: {first.claim}" if "claim" in unedited else "remembered it, in other words"
-    yield Event(first.created, commit, first.author, first.id, what)
+    event = remembering(first, commit)
+    yield event if "claim" in unedited else event._replace(what="remembered it, in other words")
     yield from _held(None, document, commit)
 
 

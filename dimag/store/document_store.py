@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 
 from dimag.git import changes, trees
 from dimag.git.objects import Objects
@@ -9,7 +10,7 @@ from dimag.git.repository import Repository
 from dimag.git.trees import Difference, Entry
 from dimag.model import schema
 from dimag.model.document import Document
-from dimag.model.errors import DimError, FormatError
+from dimag.model.errors import DimError, FormatError, UnreadableError
 from dimag.model.values import Json, MemoryId, Oid
 from dimag.store import purged, signature, yaml_text
 from dimag.store.layout import PURGED, SET_ASIDE, id_in, path_of
@@ -46,6 +47,12 @@ def read(objects: Objects, path: str, entry: Entry) -> Document:
     if path_of(document.id) != path:
         raise FormatError("its id differs from its path")
     return document
+
+
+def if_valid(objects: Objects, path: str, entry: Entry | None) -> Document | None:
+    with suppress(FormatError, UnreadableError):
+        return read(objects, path, entry) if entry else None
+    return None
 
 
 def encode(document: Document) -> bytes:

@@ -9,16 +9,16 @@ from typing import NamedTuple
 from dimag.git import changes, trees
 from dimag.git.changes import Commit
 from dimag.git.repository import Repository
-from dimag.git.trees import Entry
 from dimag.model import revision as facts
 from dimag.model import schema, variants
 from dimag.model.deeds import Deed, MemoryChange, summed_up
 from dimag.model.document import FACTS, Document
-from dimag.model.errors import FormatError, UnreadableError
+from dimag.model.errors import FormatError
 from dimag.model.memory import Memory
 from dimag.model.revision import revisions
 from dimag.model.values import Json, Oid, digest, parse_time, short
 from dimag.store import document_store, purged, signature
+from dimag.store.document_store import if_valid
 from dimag.store.layout import id_in
 from dimag.store.signature import trailer
 
@@ -123,8 +123,8 @@ def deeds(repo: Repository, change: TeamChange) -> dict[str, Deed]:
         for path, before, after in document_store.differences(repo.objects, parent, commit.id):
             if not before and path.startswith("memories/"):
                 found[id_in(path)] = Deed.ADDED
-            elif new := _read(repo, path, after):
-                for deed in _described(_read(repo, path, before), new).deeds[:1]:
+            elif new := if_valid(repo.objects, path, after):
+                for deed in _described(if_valid(repo.objects, path, before), new).deeds[:1]:
                     found.setdefault(new.id, deed)
     return found
 
@@ -155,14 +155,8 @@ def _versions(
     repo: Repository, old: Oid | None, new: Oid
 ) -> Iterator[tuple[Document | None, Document]]:
     for path, before, after in document_store.differences(repo.objects, old, new):
-        if document := _read(repo, path, after):
-            yield _read(repo, path, before), document
-
-
-def _read(repo: Repository, path: str, entry: Entry | None) -> Document | None:
-    with suppress(FormatError, UnreadableError):
-        return document_store.read(repo.objects, path, entry) if entry else None
-    return None
+        if document := if_valid(repo.objects, path, after):
+            yield if_valid(repo.objects, path, before), document
 
 
 def _memory(document: Document, chosen: set[str] | None = None) -> Memory:

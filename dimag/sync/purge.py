@@ -73,6 +73,7 @@ def remove_traces(repo: Repository, warn: Warn) -> None:
             delete_ref(repo, remotes.tracking(remote, ref), tip)
     expire_reflogs(repo)
 
+    repo.report_file.unlink(missing_ok=True)
     VectorCache(repo, warn).database.discard()
     index, results = MemoryIndex(repo, lambda _: None), CheckStore(repo, warn)
     with closing(index.database), closing(results.database):

@@ -183,7 +183,7 @@ class _Auditor:
         repo, touched = self._session.repo, set()
         if repo.head:
             start = repo.resolve(f"{repo.head}~{_RECENT_COMMITS}")
-            for commit, path, _ in changes.file_edits_since(repo, [start], repo.head):
+            for commit, path, *_ in changes.file_edits_since(repo, [start], repo.head):
                 while path:
                     touched.add((commit, path))
                     path = path.rpartition("/")[0]

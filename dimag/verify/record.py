@@ -32,40 +32,21 @@ def record(
     checked, changed, deep_runs = [], {}, []
     with_news = set()
     for memory in memories:
-        state = advanced = states[memory.id]
-        before = after = lifecycle.last_reported(memory, state)
-        presence = session.presence(memory)
+        state = states[memory.id]
+        item, advanced = take_in(session, memory, state, outcomes, run)
+        checked.append(item)
+        states[memory.id] = advanced
         if memory.refuted:
-            unchecked = [(piece, _REFUTED) for piece in memory.evidence]
-            checked.append(Checked(memory, before, after, unchecked, presence))
             continue
-        if presence.applies:
-            advanced, after = lifecycle.advance(session.in_force(memory), state, outcomes, run)
-            if after.status is not Status.VERIFIED or memory.provenance.is_guest:
-                presence = session.presence_given(memory, advanced)
-        if not presence.applies:
-            after = lifecycle.assess(memory, advanced, run.now, applies=False)
-            advanced = advanced._replace(reported=after)
         if doubtful and any(piece.digest in doubtful for piece in memory.evidence):
             session.checks.keep_for_now(memory, advanced)
-        else:
-            if advanced != state:
-                changed[memory.id] = memory, advanced
-            if run.deep or advanced.readings != state.readings:
-                with_news.add(memory.id)
-            if run.deep and any(piece.tier is Tier.DEEP for piece in memory.evidence):
-                deep_runs.append((memory, advanced))
-        states[memory.id] = advanced
-        results = [
-            (
-                piece,
-                _excused(piece, presence)
-                or outcomes.get(piece.digest)
-                or _not_due(piece, state, session),
-            )
-            for piece in memory.evidence
-        ]
-        checked.append(Checked(memory, before, after, results, presence))
+            continue
+        if advanced != state:
+            changed[memory.id] = memory, advanced
+        if run.deep or advanced.readings != state.readings:
+            with_news.add(memory.id)
+        if run.deep and any(piece.tier is Tier.DEEP for piece in memory.evidence):
+            deep_runs.append((memory, advanced))
     if deep_runs:
         try:
             session.checks.save_deep(deep_runs)
@@ -74,6 +55,38 @@ def record(
     session.checks.save(changed.values(), reusable)
     news = [item for item in checked if item.memory.id in with_news]
     return Report(run.head, checked), [states[it.id] for it in memories], news
+
+
+def take_in(
+    session: Session,
+    memory: Memory,
+    state: CheckState,
+    outcomes: Mapping[str, Outcome],
+    run: lifecycle.Run,
+) -> tuple[Checked, CheckState]:
+    """How one memory stands after a run, and its new state. Nothing is saved."""
+    before = after = lifecycle.last_reported(memory, state)
+    presence, advanced = session.presence(memory), state
+    if memory.refuted:
+        unchecked = [(piece, _REFUTED) for piece in memory.evidence]
+        return Checked(memory, before, after, unchecked, presence), state
+    if presence.applies:
+        advanced, after = lifecycle.advance(session.in_force(memory), state, outcomes, run)
+        if after.status is not Status.VERIFIED or memory.provenance.is_guest:
+            presence = session.presence_given(memory, advanced)
+    if not presence.applies:
+        after = lifecycle.assess(memory, advanced, run.now, applies=False)
+        advanced = advanced._replace(reported=after)
+    results = [
+        (
+            piece,
+            _excused(piece, presence)
+            or outcomes.get(piece.digest)
+            or _not_due(piece, state, session),
+        )
+        for piece in memory.evidence
+    ]
+    return Checked(memory, before, after, results, presence), advanced
 
 
 def _excused(piece: Evidence, presence: Presence) -> Outcome | None:

@@ -60,14 +60,14 @@ def why(session: Session, memory: Memory) -> Explanation:
     (checked,) = verify(session, [memory], deep=deep).memories
     with closing(Scratch(session.repo)) as scratch:
         failures = [
-            _explain(session, memory, piece, outcome, scratch)
+            explain(session, memory, piece, outcome, scratch)
             for piece, outcome in checked.outcomes
             if outcome.result is Result.FAIL
         ]
     return Explanation(checked, failures)
 
 
-def _explain(
+def explain(
     session: Session, memory: Memory, piece: Evidence, outcome: Outcome, scratch: Scratch
 ) -> Failure:
     repo, head = session.repo, session.repo.head

@@ -1,0 +1,65 @@
+"""The commit behind each failure, as far as there is time to look."""
+
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from functools import cache, partial
+from itertools import takewhile
+
+from dimag.deadline import OutOfTimeError, heed, time_limit
+from dimag.git import changes
+from dimag.git.scratch import Scratch
+from dimag.model.errors import DimError
+from dimag.model.evidence import Result
+from dimag.model.traits import Tier
+from dimag.report.checks import Culprit, diff_lines
+from dimag.report.claims import Claim
+from dimag.report.stories import Story
+from dimag.session import Session
+from dimag.verify.why import Cause, Failure, explain
+
+SECONDS = 8
+_WORDS = {
+    Cause.UNCOMMITTED: "Broken by an uncommitted edit.",
+    Cause.UNTRACKED: "Broken by an untracked or ignored file.",
+    Cause.NEVER_PASSED: "No commit was found at which it passes.",
+}
+
+
+def blame(
+    session: Session, claims: Sequence[Claim], stories: dict[str, Story], *, with_output: bool
+) -> None:
+    """Bisects as `dim why` does. For what that leaves, the shared history has the next best."""
+    failures = [
+        (claim.checked.memory, check, *check.source)
+        for claim in claims
+        if claim.checked
+        for check in claim.problems
+        if check.source
+    ]
+    # A partial clone would fetch each commit that is tried.
+    due = [] if session.repo.is_partial else [it for it in failures if it[2].tier is Tier.CHEAP]
+    with closing(Scratch(session.repo)) as scratch, suppress(OutOfTimeError), time_limit(SECONDS):
+        for memory, check, piece, outcome in sorted(due, key=lambda it: it[2].is_command):
+            heed()
+            with suppress(DimError):
+                failure = explain(session, memory, piece, outcome, scratch)
+                check.culprit = _culprit(failure)
+                # The lines that a grep found are its output.
+                check.diff = diff_lines(failure.diff) if with_output or not piece.is_command else ()
+    describe = cache(partial(changes.describe, session.repo))
+    for memory, check, piece, _ in failures:
+        if not check.culprit:
+            seen = [it for it in stories[memory.id].results if it.evidence == piece.digest]
+            here = (it for it in reversed(seen) if session.context.ancestry.contains(it.commit))
+            since = [*takewhile(lambda it: it.result is Result.FAIL, here)]
+            check.culprit = (
+                Culprit("First seen failing at", describe(since[-1].commit))
+                if since
+                else Culprit("The commit that broke it is not known yet.")
+            )
+
+
+def _culprit(failure: Failure) -> Culprit | None:
+    if failure.commit:
+        return Culprit("Broken at or before" if failure.untestable else "Broken by", failure.commit)
+    return Culprit(_WORDS[failure.cause]) if failure.cause in _WORDS else None

@@ -1,0 +1,92 @@
+"""The statements of the instruction files, each with what lint makes of it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from typing import NamedTuple
+
+from dimag.evidence.context import CheckContext
+from dimag.git import changes
+from dimag.git.changes import Commit
+from dimag.git.worktree import UnstagedSnapshot
+from dimag.instructions import lint
+from dimag.instructions.analyses import FileProgress, analyses
+from dimag.instructions.lint import LintFinding
+from dimag.instructions.results import Analysis, Judged, Verdict
+from dimag.markdown.cutting import rules_in
+from dimag.markdown.files import Source
+from dimag.model.paths import fixed_part, included
+from dimag.model.values import Oid
+from dimag.report import checks
+from dimag.report.checks import ShownCheck
+from dimag.session import Session
+
+
+class LintedStatement(NamedTuple):
+    file: str
+    line: int
+    numbers: frozenset[int]
+    """Of all the lines that it has words in."""
+    text: str
+    details: list[Judged]
+    findings: list[LintFinding]
+    checks: list[ShownCheck]
+    paths: list[str]
+    """What its file governs, and where its details are."""
+
+    @property
+    def is_stale(self) -> bool:
+        return any(it.verdict is Verdict.STALE for it in self.details)
+
+    def agrees_with(self, check: ShownCheck) -> bool:
+        return not check.is_problem or any(it.level is Verdict.STALE for it in self.findings)
+
+
+class LintedFile(NamedTuple):
+    path: str
+    lines: list[str]
+    statements: list[LintedStatement]
+
+
+def linted(
+    session: Session, sources: Sequence[Source], progress: FileProgress | None
+) -> tuple[list[LintedFile], list[str]]:
+    """Also gives lint's notes on what could not be known."""
+    if not sources:
+        return [], []
+    work_tree = UnstagedSnapshot(session.repo)
+    found = analyses(sources, work_tree, CheckContext(work_tree, session.gate), progress)
+    describe = cache(partial(changes.describe, session.repo))
+    files = [
+        LintedFile(
+            it.path, it.text.removesuffix("\n").split("\n"), [*_statements(it, analysis, describe)]
+        )
+        for it, analysis in zip(sources, found, strict=True)
+    ]
+    return files, list(lint.notes_on(found, session))
+
+
+def _statements(
+    source: Source, analysis: Analysis, describe: Callable[[Oid], Commit]
+) -> Iterator[LintedStatement]:
+    lines = source.text.split("\n")
+    told = lint.findings_of([source], [analysis], lambda _: True)
+    untold = {(it.line, it.column, it.text): it for it in told}
+    governed = [fixed_part(it) for it in included(source.scope)]
+    for at, rule in enumerate(rules_in(source)):
+        details = analysis.details.get(at, [])
+        if rule.is_minor and not details:
+            continue
+        spots = [(line, column, it.text) for it in details for line, column, _ in it.spots]
+        findings = [untold.pop(it) for it in spots if it in untold]
+        shown = [
+            checks.of_finding(it, lines[it.line - 1], describe(it.commit) if it.commit else None)
+            for it in findings
+        ]
+        holding = {(it.text, it.path): it for it in details if it.verdict is Verdict.HOLDS}
+        shown += map(checks.of_detail, holding.values())
+        numbers = {n for it in rule.parts for n in range(it.lines.first, it.lines.last + 1)}
+        numbers |= {rule.line, *(it.line for it in findings)}
+        paths = [*governed, *(it.path for it in details if it.path)]
+        yield LintedStatement(
+            source.path, rule.line, frozenset(numbers), rule.text, details, findings, shown, paths
+        )
