@@ -182,7 +182,7 @@ class CheckStore:
     def _write(self, waking: Sequence[MemoryId] = (), **tables: Mapping[Any, Json]) -> None:
         def write(db: Connection) -> None:
             with transaction(db):
-                watchlist.wake(db, waking)
+                watchlist.wake(db, waking, tables.get("states", ()))
                 for table, changes in tables.items():
                     kept = ((key, json.dumps(row)) for key, row in changes.items() if row)
                     db.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", kept)

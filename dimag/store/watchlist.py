@@ -11,8 +11,9 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from dimag.model.evidence import Input
-from dimag.model.lifecycle import Sweep
+from dimag.model.lifecycle import Sweep, carried
 from dimag.model.values import Json, MemoryId
+from dimag.store import rows
 from dimag.store.database import LISTED, Database, as_list, transaction
 
 SCHEMA = """
@@ -166,7 +167,6 @@ class Watchlist:
         self,
         marks: tuple[Json, Json],
         sweep: Sweep | None,
-        states: Iterable[tuple[str, Json]],
         visited: dict[MemoryId, Dormant | None],
         gone: Collection[MemoryId],
     ) -> None:
@@ -178,19 +178,20 @@ class Watchlist:
                     return
                 mark = json.dumps(marks[1])
                 db.execute("REPLACE INTO watch_mark (rowid, data) VALUES (1, ?)", (mark,))
-                db.executemany("REPLACE INTO states VALUES (?, ?)", rows)
+                _save_earnings(db, [*visited, *gone])
                 if sweep:
                     _log(db, sweep)
                 _replace(db, visited, gone)
 
-        rows = [(key, json.dumps(row)) for key, row in states]
         self._database.use(write)
 
     def _column(self, statement: str, *values: object) -> list[MemoryId]:
         return self._database.use(lambda db: [it for (it,) in db.execute(statement, values)])
 
 
-def wake(db: Connection, ids: Collection[MemoryId]) -> None:
+def wake(db: Connection, ids: Collection[MemoryId], saving: Collection[str]) -> None:
+    """`saving` has the keys of the states that are about to be replaced."""
+    _save_earnings(db, ids, but=saving)
     listed = as_list(ids)
     db.execute(f"REPLACE INTO awake SELECT memory FROM dormant WHERE memory {LISTED}", listed)
     db.execute(f"DELETE FROM dormant WHERE memory {LISTED}", listed)
@@ -205,6 +206,17 @@ def passing(db: Connection, ids: Collection[MemoryId]) -> list[tuple[str, int, b
     """For those that are dormant and pass: the key of the state, the first sweep, and `gains`."""
     statement = f"SELECT state, since, gains FROM dormant WHERE passes AND memory {LISTED}"
     return db.execute(statement, as_list(ids)).fetchall()
+
+
+def _save_earnings(db: Connection, ids: Collection[MemoryId], but: Collection[str] = ()) -> None:
+    """What they have earned while dormant is about to be out of reach."""
+    due = [it for it in passing(db, ids) if it[0] not in but]
+    log = sweeps(db) if due else []
+    for key, since, gains in due:
+        for (data,) in db.execute("SELECT data FROM states WHERE id = ?", (key,)).fetchall():
+            later = [it for it in log if it.number >= since]
+            state = carried(rows.to_state(json.loads(data)), later, gains=gains)
+            db.execute("REPLACE INTO states VALUES (?, ?)", (key, json.dumps(rows.of_state(state))))
 
 
 def _mark(db: Connection) -> Json:

@@ -9,8 +9,6 @@ from dimag.model.memory import Memory
 from dimag.model.paths import with_their_folders
 from dimag.model.values import Json, MemoryId, Oid, digest
 from dimag.session import Session
-from dimag.store import rows
-from dimag.store.check_store import state_key
 from dimag.store.watchlist import Tally
 from dimag.verify import engine, reuse
 from dimag.verify.dormancy import COMMITS, LEDGER, Dormancy, Facts
@@ -130,19 +128,13 @@ def _end(
     # One that is forgotten on this line of history alone is back on another.
     visited |= {it.id: None for it in loaded if it.forgotten and it.provenance.varies}
     gone = woken - visited.keys()
-    # What they have earned while dormant is about to be out of reach.
-    states = [
-        (state_key(it.memory), rows.of_state(state))
-        for it, state in zip(done.report.memories, done.states, strict=True)
-        if it.memory.id in dormant and it.memory.id in visited and not it.memory.refuted
-    ]
     last = watchlist.last_sweep()
     is_due = not (
         last and last.head == head and abs(session.now - last.at) <= lifecycle.CONFIRMATION_STEP
     )
-    if is_due or marks[0] != marks[1] or states or gone or any(visited.values()):
+    if is_due or marks[0] != marks[1] or gone or any(visited.values()) or dormant & visited.keys():
         entry = lifecycle.Sweep(head, session.now) if is_due else None
-        watchlist.end_sweep(marks, entry, states, visited, gone)
+        watchlist.end_sweep(marks, entry, visited, gone)
 
 
 def _tell_of_skips(session: Session, report: Report) -> int:

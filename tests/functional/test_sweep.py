@@ -10,6 +10,7 @@ from support.branches import retries
 
 from dimag import Project
 from dimag.model.traits import TRAITS, Tier
+from dimag.session import Caller
 from dimag.store import rows
 
 CENTS, SHOP = "CONTAINS:src/money.py :: cents", "STATIC_CHECK:grep -q Shop README.md"
@@ -90,6 +91,32 @@ def test_what_was_earned_while_dormant_outlasts_a_new_start(repo, two, how):
     repo.sh(how.format(two[1]))
     assert "Cents" in looked_at(repo)
     assert repo.json("show", two[0])["confidence"] == 0.9
+
+
+@pytest.mark.parametrize(
+    "away_and_back",
+    [
+        "dim forget {}; dim verify -q; dim undo",
+        "git switch -qc b; echo euros > src/money.py; git commit -qam Euros;"
+        "dim update {} --remove-evidence 1 -e 'CONTAINS:src/money.py :: euros';"
+        "dim verify -q; git switch -q main",
+    ],
+    ids=["forgotten", "revised on a branch"],
+)
+def test_what_was_earned_while_dormant_is_there_on_coming_back(repo, two, away_and_back):
+    repo.commit()
+    looked_at(repo)
+    repo.sh(away_and_back.format(two[0]))
+    assert repo.json("show", two[0])["confidence"] == 0.9
+
+
+def test_a_failure_that_may_lack_variables_is_not_saved_for_a_dormant_memory(repo, two):
+    repo.write({"README.md": "Gone\n"})
+    rest()
+    Project(repo.path).on_behalf_of(Caller(has_the_environment=False)).verify()
+    assert repo.statuses()["Shop"] == "VERIFIED"
+    assert looked_at(repo) == ["Shop"]
+    assert repo.statuses()["Shop"] == "STALE"
 
 
 def test_a_dormant_pass_does_not_decay_and_a_word_does(repo, two, days_pass):
