@@ -38,6 +38,8 @@ def shortlist(
         others = watchlist.count_general(but=ids)
     else:
         ids.update(widest)
+    if not watchlist.has_mark():
+        return Shortlist(session.index.all())
     return Shortlist([it for it in session.index.with_ids(ids) if not it.forgotten], *others)
 
 

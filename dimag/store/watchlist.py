@@ -90,6 +90,10 @@ class Watchlist:
         """How things were at the last sweep, or None."""
         return self._database.use(_mark)
 
+    def has_mark(self) -> bool:
+        """Ask after reading: a file that turned out to be damaged has been made anew, and empty."""
+        return bool(self._column("SELECT 1 FROM watch_mark"))
+
     def last_sweep(self) -> Sweep | None:
         return next(reversed(self._database.use(sweeps)), None)
 

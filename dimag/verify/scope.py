@@ -69,7 +69,8 @@ def near(session: Session, paths: Sequence[str], *, edited: bool = False) -> set
     if new is None:
         return None
     places = {*with_their_folders(tops), _ANY_EDIT if edited else _SYMBOLS}
-    return {*new, *watchlist.awake(session.now, untold=False), *watchlist.about(places, tops)}
+    found = {*new, *watchlist.awake(session.now, untold=False), *watchlist.about(places, tops)}
+    return found if watchlist.has_mark() else None
 
 
 class ScopeMatcher:

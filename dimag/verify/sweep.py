@@ -49,11 +49,11 @@ def sweep(
     before, mark = watchlist.mark(), _mark(session)
     facts = Facts(session)
     woken = _woken(session, facts, before, mark, for_hook=for_hook)
-    if woken is None:
-        woken, every = set(watchlist.ids()), True
+    others = Tally() if woken is None or every or fresh else watchlist.tally(but=woken)
+    if woken is None or not watchlist.has_mark():
+        woken, every, others = set(watchlist.ids()), True, Tally()
     loaded = session.index.all(forgotten=True) if every or fresh else session.index.with_ids(woken)
     memories = [it for it in loaded if not it.forgotten]
-    others = watchlist.tally(but=[*woken, *(it.id for it in loaded)])
     done = engine.run(
         session,
         memories,

@@ -163,6 +163,29 @@ def test_a_sweep_that_another_overtook_vouches_for_nothing(repo, two, monkeypatc
     repo.dim("verify", "-q")
 
 
+@pytest.mark.parametrize(
+    ("part", "command"),
+    [
+        ("by_place", "verify -q"),
+        ("readers", "verify -q"),
+        ("subjects", "brief -p src/money.py"),
+        ("general", "brief -p src/money.py"),
+    ],
+)
+def test_damage_that_shows_only_midway_hides_no_memory(repo, two, part, command):
+    file = repo / ".git/dimag/checks.sqlite"
+    with closing(sqlite3.connect(file)) as db:
+        (size,) = db.execute("PRAGMA page_size").fetchone()
+        (page,) = db.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [part]).fetchone()
+    with file.open("r+b") as opened:
+        opened.seek((page - 1) * size)
+        opened.write(b"x" * size)
+    repo.write({"src/money.py": "euros\n"})
+    told = repo.dim(*command.split(), code=None).out
+    assert "Cents" in told
+    assert "Shop" in told
+
+
 def test_states_of_the_version_before_are_kept(repo, two):
     with closing(sqlite3.connect(repo / ".git/dimag/checks.sqlite")) as db:
         for table in ("watch_mark", "sweeps", "awake", "dormant", "inputs", "readers", "subjects"):
