@@ -7,10 +7,20 @@ from dimag.git.program import OFFLINE
 from dimag.git.worktree import WorkTreeSnapshot
 from dimag.model.values import Json
 
+_FEW_WATCHED = 2000
 
-def look(work_tree: WorkTreeSnapshot, stamp: Callable[[str], str | None]) -> Json:
-    """What to keep for next time. A file without a `stamp` will count as changed then."""
-    stamps = {path: stamp(path) for path in work_tree.paths_if_few()}
+
+def look(
+    work_tree: WorkTreeSnapshot,
+    stamp: Callable[[str], str | None],
+    watched: Callable[[int], list[str]],
+) -> Json:
+    """What to keep for next time. A file without a `stamp` will count as changed then.
+
+    Stamps catch what git does not tell of, such as a new mode or other line ends. Where there are
+    too many files for that, the `watched` ones get them, if they are no more than a number.
+    """
+    stamps = {path: stamp(path) for path in work_tree.paths_if_few() or watched(_FEW_WATCHED)}
     unsure = {*work_tree.edits, *work_tree.unwatched(), *(it for it in stamps if not stamps[it])}
     return {"head": work_tree.repo.head, "unsure": sorted(unsure), "stamps": stamps}
 

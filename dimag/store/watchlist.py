@@ -114,6 +114,12 @@ class Watchlist:
 
         return self._database.use(query)
 
+    def paths_if_few(self, most: int) -> list[str]:
+        """The files and folders that are watched, or none if there are more than `most`."""
+        statement = "SELECT DISTINCT place FROM inputs LIMIT ?"
+        found = list(map(os.fsdecode, self._column(statement, most + 1)))
+        return [it for it in found if it and it[0] != "/"] if len(found) <= most else []
+
     def readers(self, inputs: Sequence[int]) -> list[MemoryId]:
         return self._column(f"SELECT memory FROM readers WHERE input {LISTED}", *as_list(inputs))
 

@@ -76,7 +76,7 @@ def _mark(session: Session) -> Json:
         "conditions": digest(reuse.conditions(session), sorted(repo.shallow_commits)),
         "memories": repo.refs.get(session.index.ref),
         "ledger": stamp(str(session.ledger.path.resolve())),
-        "files": footprints.look(session.work_tree, stamp),
+        "files": footprints.look(session.work_tree, stamp, session.checks.watchlist.paths_if_few),
     }
 
 

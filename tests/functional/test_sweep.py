@@ -36,6 +36,7 @@ def two(repo):
 @pytest.mark.parametrize("few", [2000, 0], ids=["by stamps", "by git alone"])
 def test_only_the_readers_of_a_changed_file_are_loaded(repo, monkeypatch, few):
     monkeypatch.setattr("dimag.git.worktree._FEW_FILES", few)
+    monkeypatch.setattr("dimag.git.footprints._FEW_WATCHED", few)
     repo.remember("Cents", CENTS), repo.remember("Shop", SHOP), repo.remember("No evidence")
     looked_at(repo)
     loaded, load = [], rows.to_memory
@@ -129,11 +130,30 @@ def test_a_dormant_pass_does_not_decay_and_a_word_does(repo, two, days_pass):
 
 def test_a_file_that_git_stops_tracking_is_still_watched(repo, monkeypatch, two):
     monkeypatch.setattr("dimag.git.worktree._FEW_FILES", 0)
+    monkeypatch.setattr("dimag.git.footprints._FEW_WATCHED", 0)
     looked_at(repo)
     repo.sh("git rm -q --cached README.md; git commit -qm Untrack")
     looked_at(repo)
     repo.write({"README.md": "Gone\n"})
     assert looked_at(repo) == ["Shop"]
+
+
+@pytest.mark.parametrize(
+    ("command", "change"),
+    [
+        ("test ! -x README.md", "git config core.fileMode false; chmod +x README.md"),
+        ("grep -qx one lines", "git config core.autocrlf true; rm lines; git checkout -q lines"),
+    ],
+)
+def test_a_change_that_git_does_not_show_is_seen_among_many_files(
+    repo, monkeypatch, command, change
+):
+    monkeypatch.setattr("dimag.git.worktree._FEW_FILES", 0)
+    repo.commit({"lines": "one\n"})
+    repo.remember("Claim", f"STATIC_CHECK:{command}")
+    assert looked_at(repo) == ["Claim"]
+    assert repo.sh(f"{change}; git status --short") == ""
+    repo.dim("verify", "-q", code=2)
 
 
 def test_a_hook_tells_of_a_command_that_a_typed_run_saw_first(team):
@@ -292,6 +312,7 @@ def test_a_sweep_and_a_fresh_run_agree_for_every_type_and_across_branches(repo, 
     monkeypatch.setattr("dimag.evidence.search._WORTH_KEEPING", 1)
     if seed % 2:
         monkeypatch.setattr("dimag.git.worktree._FEW_FILES", 0)
+        monkeypatch.setattr("dimag.git.footprints._FEW_WATCHED", 2000 * (seed == 1))
     chance, project = random.Random(seed), Project(repo.path)
     repo.commit({name: versions[0] for name, versions in VERSIONS.items()})
     for piece in (*EVERY_TYPE, *sorted(_UNSAID)):
