@@ -114,6 +114,8 @@ class WorkTreeSnapshot(IndexSnapshot):
 
     def is_as_listed(self, path: str, entry: Entry) -> bool:
         """git can miss an edit after which the file's time was set back, so that one is read."""
+        if path in self._filtered:
+            return False
         if len(self._examined) < _FEW_FILES and path not in self._examined:
             self._examined.add(path)
             try:
@@ -123,6 +125,14 @@ class WorkTreeSnapshot(IndexSnapshot):
             except (OSError, UnreadableError):
                 self.repo.misread.add(entry.oid)
         return entry.oid not in self.repo.misread
+
+    @cached_property
+    def _filtered(self) -> set[str]:
+        """What these hold on disk can change while their blobs stay, as with `git lfs pull`."""
+        if not any(it.startswith("filter.") for it in self.repo.config.names()):
+            return set()
+        git = self.repo.git.with_environment(GIT_LITERAL_PATHSPECS="0")
+        return set(git.fields("ls-files", "-z", "--", ":(exclude,attr:!filter)"))
 
     def _entries(self, rows: Iterable[tuple[list[str], str]]) -> dict[str, Entry]:
         entries, doubtful = {}, {}

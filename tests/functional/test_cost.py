@@ -77,6 +77,19 @@ def test_an_edit_that_git_misses_is_neither_hidden_nor_remembered(repo):
 
 
 @pytest.mark.usefixtures("many")
+def test_an_answer_for_a_blob_is_not_taken_for_what_a_filter_makes_of_it(repo, reads):
+    repo.commit({".gitattributes": "*.secret filter=rot\n", "lib/a.secret": "sybng\n"})
+    repo.remember("Claim", "ABSENT:lib :: float")
+    repo.dim("verify")
+    for way in ("smudge", "clean"):
+        repo.sh(f"git config filter.rot.{way} 'tr a-z n-za-m'")
+    assert repo.sh("rm lib/a.secret; git checkout -q lib; git status --short") == ""
+    reads()
+    repo.dim("verify", code=2)
+    assert reads() == ["lib/a.secret"]
+
+
+@pytest.mark.usefixtures("many")
 def test_damaged_answers_are_worked_out_again(repo):
     repo.remember("Claim", "ABSENT:lib :: float")
     repo.dim("verify")
