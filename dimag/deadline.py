@@ -24,6 +24,8 @@ def time_limit(seconds: float) -> Iterator[None]:
     outer = _deadline.get()
     token = _deadline.set(min(outer, time.monotonic() + seconds))
     is_alarmed = _deadline.get() < outer and threading.current_thread() is threading.main_thread()
+    # The program that calls dim may have set an alarm of its own.
+    theirs = time.monotonic() + (signal.getitimer(signal.ITIMER_REAL)[0] or math.inf)
     handler = signal.signal(signal.SIGALRM, _interrupt) if is_alarmed else None
     try:
         if is_alarmed:
@@ -32,7 +34,7 @@ def time_limit(seconds: float) -> Iterator[None]:
     finally:
         try:
             if is_alarmed:
-                _set_alarm(outer)
+                _set_alarm(min(outer, theirs))
         finally:
             _deadline.reset(token)
             if is_alarmed:

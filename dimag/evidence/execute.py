@@ -94,6 +94,8 @@ def execute(
                 gate.stop()
             for done in finished:
                 done.wait()
+            if gate:
+                gate.resume()
         if errors:
             raise errors[0]
 

@@ -8,6 +8,8 @@ from dimag.model.errors import DimError
 
 LIST = ("config", "--list", "-z")
 _SET_ELSEWHERE = 5
+_LONGEST = 1e6
+"""In seconds. Timers overflow, the first of them at 24 days."""
 
 
 class Config:
@@ -48,7 +50,7 @@ class Config:
                 f"{key} is '{value}', which is not a number of seconds",
                 f"Set it with `git config {key} {default:g}`.",
             )
-        return seconds
+        return min(seconds, _LONGEST)
 
     def set(self, key: str, value: str) -> None:
         if self.all(key) != [value]:

@@ -3,9 +3,10 @@
 import os
 import subprocess
 import tempfile
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from dimag.git.objects import MissingObjectError, ObjectKind, RefLockedError, WriteError
 from dimag.git.program import DURABLY, Git, GitError, stop
@@ -21,12 +22,12 @@ class PlumbingObjects:
         self._readers: dict[str, subprocess.Popen[bytes]] = {}
 
     def size(self, oid: Oid) -> int:
-        return self._ask("--batch-check", oid)[0]
+        with self._asking("--batch-check", oid) as (size, _):
+            return size
 
     def read(self, oid: Oid) -> bytes:
-        size, reader = self._ask("--batch", oid)
-        assert reader.stdout
-        return reader.stdout.read(size + 1)[:-1]
+        with self._asking("--batch", oid) as (size, answer):
+            return answer.read(size + 1)[:-1]
 
     def write(self, kind: ObjectKind, contents: Sequence[bytes]) -> list[Oid]:
         # --literally, since trees may carry along entries that git's own checks would refuse.
@@ -68,17 +69,23 @@ class PlumbingObjects:
             with suppress(BrokenPipeError):
                 stop(self._readers.popitem()[1])
 
-    def _ask(self, mode: str, oid: Oid) -> tuple[int, "subprocess.Popen[bytes]"]:
+    @contextmanager
+    def _asking(self, mode: str, oid: Oid) -> Iterator[tuple[int, IO[bytes]]]:
+        """A reader that is interrupted is ended, or its answer would pass for the next one's."""
         if mode not in self._readers:
             self._readers[mode] = self._git.start("cat-file", mode, keep_errors=False)
         reader, header = self._readers[mode], []
         assert reader.stdin
         assert reader.stdout
-        with suppress(BrokenPipeError):
-            reader.stdin.write(f"{oid}\n".encode())
-            reader.stdin.flush()
-            header = reader.stdout.readline().split()
-        if len(header) != 3:
-            self.close()  # git gives up altogether when a partial clone cannot fetch an object.
-            raise MissingObjectError(oid)
-        return int(header[2]), reader
+        try:
+            with suppress(BrokenPipeError):
+                reader.stdin.write(f"{oid}\n".encode())
+                reader.stdin.flush()
+                header = reader.stdout.readline().split()
+            # git gives up altogether when a partial clone cannot fetch an object.
+            if len(header) != 3:
+                raise MissingObjectError(oid)
+            yield int(header[2]), reader.stdout
+        except BaseException:
+            self.close()
+            raise

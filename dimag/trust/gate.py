@@ -115,6 +115,9 @@ class Gate:
         """End the commands that are running, from any thread, and start no more."""
         self._stopped = True
 
+    def resume(self) -> None:
+        self._stopped = False
+
 
 def _only_reads(evidence: Evidence, inside: str) -> bool:
     from shutil import which

@@ -1,18 +1,24 @@
 """Work that is done once, or only for what changed, or not beyond its budget."""
 
+import signal
 import subprocess
 import threading
 import time
+from contextlib import closing
 
 import pytest
 from support.world import Repo
 
 from dimag import Project
 from dimag.code import parsing
+from dimag.deadline import OutOfTimeError, time_limit
+from dimag.git.plumbing import PlumbingObjects
 from dimag.git.repository import Repository
 from dimag.git.worktree import WorkTreeSnapshot
 from dimag.model.evidence import Result
 from dimag.model.history import SharedResult
+from dimag.recall.refresh import refreshed
+from dimag.session import opened
 from dimag.store import notes, ref_cache, rows
 from dimag.store.result_log import ResultLog
 
@@ -175,6 +181,48 @@ def test_a_slow_search_is_given_up_and_the_next_goes_on_from_there(repo, monkeyp
         (thread.start(), thread.join()) if in_a_thread else recall()
     assert [it.status for it in found] == ["UNVERIFIED"] * (len(found) - 1) + ["STALE"]
     assert len(found) > 1
+
+
+def test_a_command_that_was_ended_does_not_spoil_the_next_run_of_a_session(repo):
+    repo.remember("Slow", "STATIC_CHECK:sleep 14")
+    repo.remember("Quick", "STATIC_CHECK:echo")
+    with opened(repo.path, print, checks=True) as session:
+        slow, quick = session.index.all()
+        assert refreshed(session, [slow], 0.3)[0].out_of_time
+        assert refreshed(session, [quick])[0].status == "VERIFIED"
+
+
+@pytest.mark.parametrize("command", ["hook post-merge", "recall claim"])
+def test_a_budget_may_be_endless(repo, command):
+    repo.remember("Claim", "PATH_EXISTS:src", "STATIC_CHECK:sleep 0.1")
+    repo.sh("git config dimag.hookBudget 99999999999; git config dimag.recallBudget 1e300")
+    repo.dim(*command.split())
+    assert repo.statuses() == {"Claim": "VERIFIED"}
+
+
+def test_a_budget_keeps_the_alarm_of_the_program_that_calls_dim(repo):
+    repo.remember("Claim", "PATH_EXISTS:src")
+    theirs = signal.setitimer(signal.ITIMER_REAL, 1000)
+    try:
+        Project(repo.path).recall("claim")
+    finally:
+        left, _ = signal.setitimer(signal.ITIMER_REAL, *theirs)
+    assert 900 < left < 1000
+
+
+@pytest.mark.parametrize("method", ["size", "read"])
+def test_an_answer_that_was_given_up_is_not_taken_for_the_next_objects(repo, method):
+    found = Repository(repo.path)
+    one, other = repo.sh("git rev-parse HEAD:src/money.py HEAD:README.md").split()
+    with closing(PlumbingObjects(found.git, found.common_dir)) as objects:
+        ask = getattr(objects, method)
+        expected = ask(other)
+        (reader,) = objects._readers.values()
+        reader.send_signal(signal.SIGSTOP)
+        threading.Timer(0.3, reader.send_signal, [signal.SIGCONT]).start()
+        with pytest.raises(OutOfTimeError), time_limit(0.05):
+            ask(one)
+        assert ask(other) == expected
 
 
 def test_a_long_history_is_read_in_steps_and_news_waits_for_it(repo, monkeypatch):
