@@ -3,6 +3,7 @@
 A syntax tree takes a hundred times the room of its source, and a generated file can be huge.
 """
 
+import re
 from collections.abc import Iterator
 
 from dimag.code.comments import without_comments
@@ -14,18 +15,34 @@ from dimag.code.parsing import ParsedFile
 LARGE = 300_000
 _EXCERPT_BYTES = 100_000
 _CLOSERS = (b"}", b")", b"]", b"end")
+_WORD = re.compile(rb"\w+")
 
 
 def may_define(path: str, source: bytes, word: str) -> bool:
-    """An excerpt that does not parse proves nothing, so then it may."""
+    """An excerpt that does not parse proves nothing, so it may if its lines look like it."""
     language, code = language_of(path), without_comments(path, source)
     assert language
-    starts = {start for start, _ in likely_places(word, code, language.family)}
-    for excerpt in _excerpts(code, starts) if starts else ():
-        parsed = ParsedFile(excerpt, language)
-        if parsed.has_errors or any(last_word(it.name) == word for it in parsed.definitions):
-            return True
+    likely = {start for start, _ in likely_places(word, code, language.family)}
+    for starts in (likely, _one_of_each_form(word, code, but=likely)):
+        for excerpt in _excerpts(code, starts) if starts else ():
+            parsed = ParsedFile(excerpt, language)
+            is_unread = starts is likely and parsed.has_errors
+            if is_unread or any(last_word(it.name) == word for it in parsed.definitions):
+                return True
     return False
+
+
+def _one_of_each_form(word: str, code: bytes, but: set[int]) -> set[int]:
+    """The offsets of lines with the word. Generated ones differ in little but their other words."""
+    needle, offset = word.encode(errors="replace"), 0
+    forms: dict[bytes, int] = {}
+    for line in code.split(b"\n"):
+        if needle in line and len(line) <= _EXCERPT_BYTES and offset not in but:
+            form = _WORD.sub(lambda it: b"W" if it[0] == needle else b"w", line)
+            if b"W" in form:
+                forms.setdefault(form, offset)
+        offset += len(line) + 1
+    return set(forms.values())
 
 
 def _excerpts(code: bytes, starts: set[int]) -> Iterator[bytes]:

@@ -10,7 +10,7 @@ import pytest
 from support.world import Repo
 
 from dimag import Project
-from dimag.code import parsing
+from dimag.code import excerpts, parsing
 from dimag.deadline import OutOfTimeError, time_limit
 from dimag.git.plumbing import PlumbingObjects
 from dimag.git.repository import Repository
@@ -137,6 +137,20 @@ def test_a_large_file_is_parsed_whole_only_if_it_defines_the_name(repo, monkeypa
     assert (repo.result(), sizes) == ("FAIL", [])
     repo.commit({f"gen.{suffix}": large + definition})
     assert "moved to gen" in repo.outcome()[1]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "definition", "mention"),
+    [
+        ("py", "LIMIT=300\n", "f{0}(LIMIT=300)\n"),
+        ("js", "var first=1,LIMIT=300;\n", "f{0}(1,LIMIT);\n"),
+        ("go", "var (first = 1; LIMIT = 300)\n", "var v{0} = f(1, LIMIT)\n"),
+    ],
+)
+def test_a_definition_is_found_in_a_large_file_however_it_is_laid_out(suffix, definition, mention):
+    mentions = "".join(map(mention.format, range(200)))
+    assert not excerpts.may_define(f"gen.{suffix}", mentions.encode(), "LIMIT")
+    assert excerpts.may_define(f"gen.{suffix}", (mentions + definition).encode(), "LIMIT")
 
 
 def test_a_simple_command_is_started_without_a_shell(repo, monkeypatch):
