@@ -71,7 +71,7 @@ def brief(
     ]
     for_task, wanted = _relevance_to_task(session, task)
     scope, closeness = ScopeMatcher(paths, session.work_tree), {}
-    listed = shortlist(session, paths if named else (), wanted, general=general)
+    listed = shortlist(session, paths if named else (), wanted, max_tokens, general=general)
     memories = [m for m in listed.memories if not (m.refuted or (leave_out and leave_out(m)))]
     for memory in memories:
         close = scope.closeness(memory) if paths else 0

@@ -13,6 +13,8 @@ from dimag.verify.scope import near
 _ALL_UP_TO = 500
 """With more memories about the whole repository than this, only the likeliest are ranked."""
 _MOST_URGENT = _CLOSEST = 100
+_LEAST_TOKENS = 10
+"""That a memory takes of a brief."""
 _WORDS_TRIED, _RARE = 150, 100
 
 
@@ -24,17 +26,21 @@ class Shortlist(NamedTuple):
 
 
 def shortlist(
-    session: Session, paths: Sequence[str], also: Collection[MemoryId], *, general: bool
+    session: Session,
+    paths: Sequence[str],
+    also: Collection[MemoryId],
+    max_tokens: int,
+    *,
+    general: bool,
 ) -> Shortlist:
     watchlist, found = session.checks.watchlist, near(session, paths) if paths else None
     if found is None:
         return Shortlist(session.index.all())
     ids, others = {*found, *also}, (0, 0)
-    widest = watchlist.general(_ALL_UP_TO + 1) if general else []
-    if len(widest) > _ALL_UP_TO:
-        ids.update(
-            widest[:_MOST_URGENT], watchlist.stale(_MOST_URGENT // 4), _alike(session, paths)
-        )
+    most = max(_MOST_URGENT, min(max_tokens, 1 << 31) // _LEAST_TOKENS)
+    widest = watchlist.general(max(most, _ALL_UP_TO) + 1) if general else []
+    if len(widest) > max(most, _ALL_UP_TO):
+        ids.update(widest[:most], watchlist.stale(most // 4), _alike(session, paths))
         others = watchlist.count_general(but=ids)
     else:
         ids.update(widest)

@@ -284,3 +284,4 @@ def test_a_brief_for_a_file_loads_few_of_many_memories(repo, monkeypatch):
     told = {it.memory.claim.split(" everywhere")[0] for it in brief.told}
     assert told >= {"By scope", "By evidence", "By symbol", "Amounts", "Gone", "Just added"}
     assert brief.left_out + len(told) == 606
+    assert len(Project(repo.path).brief("src/money.py", max_tokens=10**30).told) == 606
