@@ -34,7 +34,7 @@ class CheckStore:
         self._repo = repo
         self._folder = repo.own_folder
         self._passing: dict[str, CheckState] = {}
-        self._deep_file = self._folder / "deep-checks.json"
+        self.deep_file = self._folder / "deep-checks.json"
         path = self._folder / "checks.sqlite"
         schema = _SCHEMA + watchlist.SCHEMA
         self.database = Database(path, schema, _VERSION, warn, self._take_over, _UPGRADES)
@@ -163,11 +163,11 @@ class CheckStore:
 
     @contextmanager
     def _changing_deep_states(self) -> Iterator[dict[str, CheckState]]:
-        with disk.locked(self._deep_file.with_suffix(".lock")):
+        with disk.locked(self.deep_file.with_suffix(".lock")):
             kept = self._deep_states()
             yield kept
             listed = {key: rows.of_state(state) for key, state in kept.items()}
-            disk.replace(self._deep_file, json.dumps({"format": 2, "states": listed}).encode())
+            disk.replace(self.deep_file, json.dumps({"format": 2, "states": listed}).encode())
 
     def _read(self, table: str, keys: Sequence[str], decode: Callable[[Json], T]) -> dict[str, T]:
         """The rows with these keys. Parsing them as one text is the quickest way."""
@@ -194,7 +194,7 @@ class CheckStore:
 
     def _deep_states(self) -> dict[str, CheckState]:
         try:
-            listed = json.loads(self._deep_file.read_bytes())["states"]
+            listed = json.loads(self.deep_file.read_bytes())["states"]
             return {memory_id: rows.to_state(row) for memory_id, row in listed.items()}
         except FileNotFoundError:
             from dimag.store import first_release

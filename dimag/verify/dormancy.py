@@ -44,6 +44,8 @@ class Facts:
                 return "yes" if self._session.context.ancestry.contains(Oid(name)) else None
             case "edited":
                 return "yes" if self._session.work_tree.edits else None
+            case "deep runs":
+                return self.files.of_file(str(self._session.checks.deep_file))
             case "approval":
                 return self._session.context.gate.answer_on_record(*name.split(":", 1))
         return self.files.of(kind, name)
@@ -116,6 +118,8 @@ class Dormancy:
         for piece, outcome in item.outcomes:
             if piece.tier is Tier.NONE or outcome.skip is Skip.NEVER_RUN:
                 continue
+            if piece.tier is Tier.DEEP:  # One may have ended since the state was read.
+                yield self._watch("deep runs", "")
             if piece.is_command:
                 yield (approval := self._watch("approval", str(piece)))
                 if piece.tier is Tier.DEEP or _is_refused(outcome, approval):

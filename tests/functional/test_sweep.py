@@ -183,6 +183,24 @@ def test_a_sweep_that_another_overtook_vouches_for_nothing(repo, two, monkeypatc
     repo.dim("verify", "-q")
 
 
+def test_a_deep_run_that_ends_during_a_sweep_is_not_missed(repo, monkeypatch):
+    from dimag.verify import sweep
+
+    end = sweep._end
+
+    def after_a_deep_run(*args, **options):
+        monkeypatch.setattr(sweep, "_end", end)
+        repo.dim("verify", "--deep", code=2)
+        end(*args, **options)
+
+    repo.remember("Tests pass", "TEST_RESULT:false")
+    monkeypatch.setattr(sweep, "_end", after_a_deep_run)
+    looked_at(repo)
+    repo.dim("verify", "-q", code=2)
+    looked_at(repo)
+    assert looked_at(repo) == []
+
+
 @pytest.mark.parametrize(
     ("part", "command"),
     [
