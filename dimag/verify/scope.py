@@ -28,12 +28,15 @@ from dimag.session import Session
 _MAX_FILES_SEARCHED = 200
 _SYMBOLS, _ANY_EDIT = "/symbols", "/any edit"
 """Subjects that are no paths: for a scope of symbols alone, and for a check that names no file."""
+_ELSEWHERE = "/elsewhere"
+"""The subject of a memory that may be about other files at another commit."""
 
 
 def subjects(memory: Memory) -> set[str]:
     """Places that hold every file that it is about, or that could break it."""
     found = {*(included(memory.paths) if memory.paths else ())}
     found |= {_SYMBOLS} if memory.symbols and not memory.paths else set()
+    found |= {_ELSEWHERE} if memory.provenance.landings else set()
     for piece in memory.evidence:
         found.update(cited := registry.paths(piece))
         if piece.runs_in(deep=False) and not (piece.is_command and cited):
@@ -69,6 +72,7 @@ def near(session: Session, paths: Sequence[str], *, edited: bool = False) -> set
     if new is None:
         return None
     places = {*with_their_folders(tops), _ANY_EDIT if edited else _SYMBOLS}
+    places |= {_ELSEWHERE} if mark["files"]["head"] != session.repo.head else set()
     found = {*new, *watchlist.awake(session.now, untold=False), *watchlist.about(places, tops)}
     return found if watchlist.has_mark() else None
 

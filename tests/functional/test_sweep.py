@@ -120,6 +120,18 @@ def test_a_failure_that_may_lack_variables_is_not_saved_for_a_dormant_memory(rep
     assert repo.statuses()["Shop"] == "STALE"
 
 
+def test_a_brief_has_the_revision_of_a_commit_that_no_sweep_has_seen(repo):
+    memory = repo.remember("Old", CENTS, options=["-p", "src"])
+    repo.sh("git switch -qc b")
+    repo.commit({"src/money.py": "euros\n", "README.md": "Euros\n"})
+    piece = "CONTAINS:README.md :: Euros"
+    repo.dim("update", memory, "-c", "New", "-p", "README.md", "--remove-evidence", 1, "-e", piece)
+    repo.sh("git switch -q main; git merge -q b")
+    assert (looked_at(repo), looked_at(repo)) == (["New"], [])
+    repo.sh("git reset -q --hard HEAD~")
+    assert "[VERIFIED] Old" in repo.dim("brief", "-p", "src/money.py").out
+
+
 def test_a_dormant_pass_does_not_decay_and_a_word_does(repo, two, days_pass):
     repo.remember("Word", "HUMAN_ATTESTED:I looked")
     assert (looked_at(repo), looked_at(repo)) == (["Word"], [])
