@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable
 
 from dimag.git.program import OFFLINE
+from dimag.git.repository import Repository
 from dimag.git.worktree import WorkTreeSnapshot
-from dimag.model.values import Json
+from dimag.model.values import Json, Oid
 
 _FEW_WATCHED = 2000
 
@@ -31,12 +32,16 @@ def since(then: Json, now: Json, work_tree: WorkTreeSnapshot) -> set[str] | None
     if then["stamps"] != now["stamps"]:
         changed.update(path for path, _ in then["stamps"].items() ^ now["stamps"].items())
     if then["head"] != now["head"]:
-        if not (then["head"] and now["head"]):
+        if (paths := between(work_tree.repo, then["head"], now["head"])) is None:
             return None
-        options = ("-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none")
-        git = work_tree.repo.git.with_environment(**OFFLINE)
-        done = git.attempt("diff-tree", *options, then["head"], now["head"], "--")
-        if done.returncode:
-            return None
-        changed.update(os.fsdecode(done.stdout).split("\0")[:-1])
+        changed.update(paths)
     return changed
+
+
+def between(repo: Repository, old: Oid | None, new: Oid | None) -> list[str] | None:
+    """The paths that differ. None if either commit is missing."""
+    if not (old and new):
+        return None
+    options = ("-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none")
+    done = repo.git.with_environment(**OFFLINE).attempt("diff-tree", *options, old, new, "--")
+    return None if done.returncode else os.fsdecode(done.stdout).split("\0")[:-1]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
+from dimag.git import footprints
 from dimag.git.repository import Repository
 from dimag.git.trees import Difference, Entry
 from dimag.model.errors import DimError, FormatError
@@ -66,11 +67,9 @@ class MemoryIndex(RefCache):
         now = self._repo.refs.get(self.ref)
         if now == tip:
             return set()
-        options = ("-r", "-z", "--name-only", "--no-renames")
-        listed = tip and now and self._repo.git.maybe("diff-tree", *options, tip, now, "--")
-        if listed is None:
+        if (paths := footprints.between(self._repo, tip, now)) is None:
             return None
-        return {MemoryId(it) for it in map(id_in, listed.split("\0")) if it.isascii() and it}
+        return {MemoryId(it) for it in map(id_in, paths) if it.isascii() and it}
 
     def undone(self) -> set[str]:
         return {it.id for it in self._select("forgotten") if it.provenance.is_undone}

@@ -74,7 +74,7 @@ class Dormant(NamedTuple):
     """The places that it is about."""
 
 
-class Tally(NamedTuple):
+class Sleepers(NamedTuple):
     """Of the dormant memories."""
 
     has_any: bool = False
@@ -158,14 +158,14 @@ class Watchlist:
 
         return self._database.use(query)
 
-    def tally(self, but: Collection[MemoryId]) -> Tally:
+    def tally(self, but: Collection[MemoryId]) -> Sleepers:
         tests = (
             f"EXISTS (SELECT 1 FROM dormant WHERE {it} AND memory NOT IN skipped)"
             for it in ("true", "is_stale", "has_gaps")
         )
         statement = f"WITH skipped AS (SELECT value FROM json_each(?)) SELECT {', '.join(tests)}"
         row = self._database.use(lambda db: db.execute(statement, as_list(but)).fetchone())
-        return Tally(*map(bool, row))
+        return Sleepers(*map(bool, row))
 
     def dormant_among(self, ids: Collection[MemoryId]) -> set[MemoryId]:
         return set(self._column(f"SELECT memory FROM dormant WHERE memory {LISTED}", *as_list(ids)))

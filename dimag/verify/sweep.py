@@ -9,7 +9,7 @@ from dimag.model.memory import Memory
 from dimag.model.paths import with_their_folders
 from dimag.model.values import Json, MemoryId, Oid, digest
 from dimag.session import Session
-from dimag.store.watchlist import Tally
+from dimag.store.watchlist import Sleepers
 from dimag.verify import engine, reuse
 from dimag.verify.dormancy import COMMITS, LEDGER, Dormancy, Facts
 from dimag.verify.report import Report
@@ -18,7 +18,7 @@ from dimag.verify.report import Report
 class Swept(NamedTuple):
     report: Report
     """Of the memories that had to be looked at. No other has changed its status."""
-    others: Tally
+    others: Sleepers
     new_commands: int = 0
     """For a hook, how many are new to await approval."""
 
@@ -49,9 +49,9 @@ def sweep(
     before, mark = watchlist.mark(), _mark(session)
     facts = Facts(session)
     woken = _woken(session, facts, before, mark, for_hook=for_hook)
-    others = Tally() if woken is None or every or fresh else watchlist.tally(but=woken)
+    others = Sleepers() if woken is None or every or fresh else watchlist.tally(but=woken)
     if woken is None or not watchlist.has_mark():
-        woken, every, others = set(watchlist.ids()), True, Tally()
+        woken, every, others = set(watchlist.ids()), True, Sleepers()
     loaded = session.index.all(forgotten=True) if every or fresh else session.index.with_ids(woken)
     memories = [it for it in loaded if not it.forgotten]
     done = engine.run(
