@@ -88,7 +88,7 @@ def _sounds_like(text: str) -> Level | None:
         is_order = is_imperative(clause) and not _ORDER.match(clause)
         if order := _ORDER.search(clause):
             # "Use tabs NEVER spaces" tells what to do.
-            if _MUST_NOT.search(clause, order.start(), order.end() + len(" never")):
+            if (ban := _MUST_NOT.search(clause, order.start())) and ban.start() < order.end():
                 return Level.NEVER
             return Level.ALWAYS if not order["never"] else None if is_order else Level.NEVER
         if is_order or not opener:

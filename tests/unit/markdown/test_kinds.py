@@ -25,6 +25,7 @@ from dimag.markdown import kinds
         ("You MUST NEVER commit secrets.", "never"),
         ("You must note each change.", "always"),
         ("You must notify the owner.", "always"),
+        ("You must nevertheless test it.", "always"),
         ("IMPORTANT: never log tokens", "never"),
         ("`src/gen`: do not edit", "never"),
         ("When testing, don't mock git.", "never"),
