@@ -11,8 +11,9 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from dimag.model.evidence import Input
-from dimag.model.lifecycle import Sweep
+from dimag.model.lifecycle import Sweep, carried
 from dimag.model.values import Json, MemoryId
+from dimag.store import rows
 from dimag.store.database import LISTED, Database, as_list, transaction
 
 SCHEMA = """
@@ -73,7 +74,7 @@ class Dormant(NamedTuple):
     """The places that it is about."""
 
 
-class Tally(NamedTuple):
+class Sleepers(NamedTuple):
     """Of the dormant memories."""
 
     has_any: bool = False
@@ -88,6 +89,10 @@ class Watchlist:
     def mark(self) -> Json:
         """How things were at the last sweep, or None."""
         return self._database.use(_mark)
+
+    def has_mark(self) -> bool:
+        """Ask after reading: a file that turned out to be damaged has been made anew, and empty."""
+        return bool(self._column("SELECT 1 FROM watch_mark"))
 
     def last_sweep(self) -> Sweep | None:
         return next(reversed(self._database.use(sweeps)), None)
@@ -108,6 +113,12 @@ class Watchlist:
             return list(json.loads(f"[{','.join(found)}]"))
 
         return self._database.use(query)
+
+    def paths_if_few(self, most: int) -> list[str]:
+        """The files and folders that are watched, or none if there are more than `most`."""
+        statement = "SELECT DISTINCT place FROM inputs LIMIT ?"
+        found = list(map(os.fsdecode, self._column(statement, most + 1)))
+        return [it for it in found if it and it[0] != "/"] if len(found) <= most else []
 
     def readers(self, inputs: Sequence[int]) -> list[MemoryId]:
         return self._column(f"SELECT memory FROM readers WHERE input {LISTED}", *as_list(inputs))
@@ -147,14 +158,14 @@ class Watchlist:
 
         return self._database.use(query)
 
-    def tally(self, but: Collection[MemoryId]) -> Tally:
+    def tally(self, but: Collection[MemoryId]) -> Sleepers:
         tests = (
             f"EXISTS (SELECT 1 FROM dormant WHERE {it} AND memory NOT IN skipped)"
             for it in ("true", "is_stale", "has_gaps")
         )
         statement = f"WITH skipped AS (SELECT value FROM json_each(?)) SELECT {', '.join(tests)}"
         row = self._database.use(lambda db: db.execute(statement, as_list(but)).fetchone())
-        return Tally(*map(bool, row))
+        return Sleepers(*map(bool, row))
 
     def dormant_among(self, ids: Collection[MemoryId]) -> set[MemoryId]:
         return set(self._column(f"SELECT memory FROM dormant WHERE memory {LISTED}", *as_list(ids)))
@@ -166,7 +177,6 @@ class Watchlist:
         self,
         marks: tuple[Json, Json],
         sweep: Sweep | None,
-        states: Iterable[tuple[str, Json]],
         visited: dict[MemoryId, Dormant | None],
         gone: Collection[MemoryId],
     ) -> None:
@@ -178,19 +188,20 @@ class Watchlist:
                     return
                 mark = json.dumps(marks[1])
                 db.execute("REPLACE INTO watch_mark (rowid, data) VALUES (1, ?)", (mark,))
-                db.executemany("REPLACE INTO states VALUES (?, ?)", rows)
+                _save_earnings(db, [*visited, *gone])
                 if sweep:
                     _log(db, sweep)
                 _replace(db, visited, gone)
 
-        rows = [(key, json.dumps(row)) for key, row in states]
         self._database.use(write)
 
     def _column(self, statement: str, *values: object) -> list[MemoryId]:
         return self._database.use(lambda db: [it for (it,) in db.execute(statement, values)])
 
 
-def wake(db: Connection, ids: Collection[MemoryId]) -> None:
+def wake(db: Connection, ids: Collection[MemoryId], saving: Collection[str]) -> None:
+    """`saving` has the keys of the states that are about to be replaced."""
+    _save_earnings(db, ids, but=saving)
     listed = as_list(ids)
     db.execute(f"REPLACE INTO awake SELECT memory FROM dormant WHERE memory {LISTED}", listed)
     db.execute(f"DELETE FROM dormant WHERE memory {LISTED}", listed)
@@ -205,6 +216,17 @@ def passing(db: Connection, ids: Collection[MemoryId]) -> list[tuple[str, int, b
     """For those that are dormant and pass: the key of the state, the first sweep, and `gains`."""
     statement = f"SELECT state, since, gains FROM dormant WHERE passes AND memory {LISTED}"
     return db.execute(statement, as_list(ids)).fetchall()
+
+
+def _save_earnings(db: Connection, ids: Collection[MemoryId], but: Collection[str] = ()) -> None:
+    """What they have earned while dormant is about to be out of reach."""
+    due = [it for it in passing(db, ids) if it[0] not in but]
+    log = sweeps(db) if due else []
+    for key, since, gains in due:
+        for (data,) in db.execute("SELECT data FROM states WHERE id = ?", (key,)).fetchall():
+            later = [it for it in log if it.number >= since]
+            state = carried(rows.to_state(json.loads(data)), later, gains=gains)
+            db.execute("REPLACE INTO states VALUES (?, ?)", (key, json.dumps(rows.of_state(state))))
 
 
 def _mark(db: Connection) -> Json:

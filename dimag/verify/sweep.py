@@ -9,9 +9,7 @@ from dimag.model.memory import Memory
 from dimag.model.paths import with_their_folders
 from dimag.model.values import Json, MemoryId, Oid, digest
 from dimag.session import Session
-from dimag.store import rows
-from dimag.store.check_store import state_key
-from dimag.store.watchlist import Tally
+from dimag.store.watchlist import Sleepers
 from dimag.verify import engine, reuse
 from dimag.verify.dormancy import COMMITS, LEDGER, Dormancy, Facts
 from dimag.verify.report import Report
@@ -20,7 +18,7 @@ from dimag.verify.report import Report
 class Swept(NamedTuple):
     report: Report
     """Of the memories that had to be looked at. No other has changed its status."""
-    others: Tally
+    others: Sleepers
     new_commands: int = 0
     """For a hook, how many are new to await approval."""
 
@@ -51,11 +49,11 @@ def sweep(
     before, mark = watchlist.mark(), _mark(session)
     facts = Facts(session)
     woken = _woken(session, facts, before, mark, for_hook=for_hook)
-    if woken is None:
-        woken, every = set(watchlist.ids()), True
+    others = Sleepers() if woken is None or every or fresh else watchlist.tally(but=woken)
+    if woken is None or not watchlist.has_mark():
+        woken, every, others = set(watchlist.ids()), True, Sleepers()
     loaded = session.index.all(forgotten=True) if every or fresh else session.index.with_ids(woken)
     memories = [it for it in loaded if not it.forgotten]
-    others = watchlist.tally(but=[*woken, *(it.id for it in loaded)])
     done = engine.run(
         session,
         memories,
@@ -78,7 +76,7 @@ def _mark(session: Session) -> Json:
         "conditions": digest(reuse.conditions(session), sorted(repo.shallow_commits)),
         "memories": repo.refs.get(session.index.ref),
         "ledger": stamp(str(session.ledger.path.resolve())),
-        "files": footprints.look(session.work_tree, stamp),
+        "files": footprints.look(session.work_tree, stamp, session.checks.watchlist.paths_if_few),
     }
 
 
@@ -130,19 +128,13 @@ def _end(
     # One that is forgotten on this line of history alone is back on another.
     visited |= {it.id: None for it in loaded if it.forgotten and it.provenance.varies}
     gone = woken - visited.keys()
-    # What they have earned while dormant is about to be out of reach.
-    states = [
-        (state_key(it.memory), rows.of_state(state))
-        for it, state in zip(done.report.memories, done.states, strict=True)
-        if it.memory.id in dormant and it.memory.id in visited and not it.memory.refuted
-    ]
     last = watchlist.last_sweep()
     is_due = not (
         last and last.head == head and abs(session.now - last.at) <= lifecycle.CONFIRMATION_STEP
     )
-    if is_due or marks[0] != marks[1] or states or gone or any(visited.values()):
+    if is_due or marks[0] != marks[1] or gone or any(visited.values()) or dormant & visited.keys():
         entry = lifecycle.Sweep(head, session.now) if is_due else None
-        watchlist.end_sweep(marks, entry, states, visited, gone)
+        watchlist.end_sweep(marks, entry, visited, gone)
 
 
 def _tell_of_skips(session: Session, report: Report) -> int:

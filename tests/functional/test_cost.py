@@ -1,18 +1,24 @@
 """Work that is done once, or only for what changed, or not beyond its budget."""
 
+import signal
 import subprocess
 import threading
 import time
+from contextlib import closing
 
 import pytest
 from support.world import Repo
 
 from dimag import Project
-from dimag.code import parsing
+from dimag.code import excerpts, parsing
+from dimag.deadline import OutOfTimeError, time_limit
+from dimag.git.plumbing import PlumbingObjects
 from dimag.git.repository import Repository
 from dimag.git.worktree import WorkTreeSnapshot
 from dimag.model.evidence import Result
 from dimag.model.history import SharedResult
+from dimag.recall.refresh import refreshed
+from dimag.session import opened
 from dimag.store import notes, ref_cache, rows
 from dimag.store.result_log import ResultLog
 
@@ -77,6 +83,19 @@ def test_an_edit_that_git_misses_is_neither_hidden_nor_remembered(repo):
 
 
 @pytest.mark.usefixtures("many")
+def test_an_answer_for_a_blob_is_not_taken_for_what_a_filter_makes_of_it(repo, reads):
+    repo.commit({".gitattributes": "*.secret filter=rot\n", "lib/a.secret": "sybng\n"})
+    repo.remember("Claim", "ABSENT:lib :: float")
+    repo.dim("verify")
+    for way in ("smudge", "clean"):
+        repo.sh(f"git config filter.rot.{way} 'tr a-z n-za-m'")
+    assert repo.sh("rm lib/a.secret; git checkout -q lib; git status --short") == ""
+    reads()
+    repo.dim("verify", code=2)
+    assert reads() == ["lib/a.secret"]
+
+
+@pytest.mark.usefixtures("many")
 def test_damaged_answers_are_worked_out_again(repo):
     repo.remember("Claim", "ABSENT:lib :: float")
     repo.dim("verify")
@@ -118,6 +137,20 @@ def test_a_large_file_is_parsed_whole_only_if_it_defines_the_name(repo, monkeypa
     assert (repo.result(), sizes) == ("FAIL", [])
     repo.commit({f"gen.{suffix}": large + definition})
     assert "moved to gen" in repo.outcome()[1]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "definition", "mention"),
+    [
+        ("py", "LIMIT=300\n", "f{0}(LIMIT=300)\n"),
+        ("js", "var first=1,LIMIT=300;\n", "f{0}(1,LIMIT);\n"),
+        ("go", "var (first = 1; LIMIT = 300)\n", "var v{0} = f(1, LIMIT)\n"),
+    ],
+)
+def test_a_definition_is_found_in_a_large_file_however_it_is_laid_out(suffix, definition, mention):
+    mentions = "".join(map(mention.format, range(200)))
+    assert not excerpts.may_define(f"gen.{suffix}", mentions.encode(), "LIMIT")
+    assert excerpts.may_define(f"gen.{suffix}", (mentions + definition).encode(), "LIMIT")
 
 
 def test_a_simple_command_is_started_without_a_shell(repo, monkeypatch):
@@ -162,6 +195,48 @@ def test_a_slow_search_is_given_up_and_the_next_goes_on_from_there(repo, monkeyp
         (thread.start(), thread.join()) if in_a_thread else recall()
     assert [it.status for it in found] == ["UNVERIFIED"] * (len(found) - 1) + ["STALE"]
     assert len(found) > 1
+
+
+def test_a_command_that_was_ended_does_not_spoil_the_next_run_of_a_session(repo):
+    repo.remember("Slow", "STATIC_CHECK:sleep 14")
+    repo.remember("Quick", "STATIC_CHECK:echo")
+    with opened(repo.path, print, checks=True) as session:
+        slow, quick = session.index.all()
+        assert refreshed(session, [slow], 0.3)[0].out_of_time
+        assert refreshed(session, [quick])[0].status == "VERIFIED"
+
+
+@pytest.mark.parametrize("command", ["hook post-merge", "recall claim"])
+def test_a_budget_may_be_endless(repo, command):
+    repo.remember("Claim", "PATH_EXISTS:src", "STATIC_CHECK:sleep 0.1")
+    repo.sh("git config dimag.hookBudget 99999999999; git config dimag.recallBudget 1e300")
+    repo.dim(*command.split())
+    assert repo.statuses() == {"Claim": "VERIFIED"}
+
+
+def test_a_budget_keeps_the_alarm_of_the_program_that_calls_dim(repo):
+    repo.remember("Claim", "PATH_EXISTS:src")
+    theirs = signal.setitimer(signal.ITIMER_REAL, 1000)
+    try:
+        Project(repo.path).recall("claim")
+    finally:
+        left, _ = signal.setitimer(signal.ITIMER_REAL, *theirs)
+    assert 900 < left < 1000
+
+
+@pytest.mark.parametrize("method", ["size", "read"])
+def test_an_answer_that_was_given_up_is_not_taken_for_the_next_objects(repo, method):
+    found = Repository(repo.path)
+    one, other = repo.sh("git rev-parse HEAD:src/money.py HEAD:README.md").split()
+    with closing(PlumbingObjects(found.git, found.common_dir)) as objects:
+        ask = getattr(objects, method)
+        expected = ask(other)
+        (reader,) = objects._readers.values()
+        reader.send_signal(signal.SIGSTOP)
+        threading.Timer(0.3, reader.send_signal, [signal.SIGCONT]).start()
+        with pytest.raises(OutOfTimeError), time_limit(0.05):
+            ask(one)
+        assert ask(other) == expected
 
 
 def test_a_long_history_is_read_in_steps_and_news_waits_for_it(repo, monkeypatch):
@@ -229,3 +304,4 @@ def test_abandoned_branches_do_not_slow_a_write(repo, monkeypatch):
         return len(started)
 
     assert cost_after("ab") == cost_after("cdefg")
+    assert len(Project(repo.path).brief("src/money.py", max_tokens=10**30).told) == 606

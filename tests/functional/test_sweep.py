@@ -10,6 +10,7 @@ from support.branches import retries
 
 from dimag import Project
 from dimag.model.traits import TRAITS, Tier
+from dimag.session import Caller
 from dimag.store import rows
 
 CENTS, SHOP = "CONTAINS:src/money.py :: cents", "STATIC_CHECK:grep -q Shop README.md"
@@ -35,6 +36,7 @@ def two(repo):
 @pytest.mark.parametrize("few", [2000, 0], ids=["by stamps", "by git alone"])
 def test_only_the_readers_of_a_changed_file_are_loaded(repo, monkeypatch, few):
     monkeypatch.setattr("dimag.git.worktree._FEW_FILES", few)
+    monkeypatch.setattr("dimag.git.footprints._FEW_WATCHED", few)
     repo.remember("Cents", CENTS), repo.remember("Shop", SHOP), repo.remember("No evidence")
     looked_at(repo)
     loaded, load = [], rows.to_memory
@@ -92,6 +94,44 @@ def test_what_was_earned_while_dormant_outlasts_a_new_start(repo, two, how):
     assert repo.json("show", two[0])["confidence"] == 0.9
 
 
+@pytest.mark.parametrize(
+    "away_and_back",
+    [
+        "dim forget {}; dim verify -q; dim undo",
+        "git switch -qc b; echo euros > src/money.py; git commit -qam Euros;"
+        "dim update {} --remove-evidence 1 -e 'CONTAINS:src/money.py :: euros';"
+        "dim verify -q; git switch -q main",
+    ],
+    ids=["forgotten", "revised on a branch"],
+)
+def test_what_was_earned_while_dormant_is_there_on_coming_back(repo, two, away_and_back):
+    repo.commit()
+    looked_at(repo)
+    repo.sh(away_and_back.format(two[0]))
+    assert repo.json("show", two[0])["confidence"] == 0.9
+
+
+def test_a_failure_that_may_lack_variables_is_not_saved_for_a_dormant_memory(repo, two):
+    repo.write({"README.md": "Gone\n"})
+    rest()
+    Project(repo.path).on_behalf_of(Caller(has_the_environment=False)).verify()
+    assert repo.statuses()["Shop"] == "VERIFIED"
+    assert looked_at(repo) == ["Shop"]
+    assert repo.statuses()["Shop"] == "STALE"
+
+
+def test_a_brief_has_the_revision_of_a_commit_that_no_sweep_has_seen(repo):
+    memory = repo.remember("Old", CENTS, options=["-p", "src"])
+    repo.sh("git switch -qc b")
+    repo.commit({"src/money.py": "euros\n", "README.md": "Euros\n"})
+    piece = "CONTAINS:README.md :: Euros"
+    repo.dim("update", memory, "-c", "New", "-p", "README.md", "--remove-evidence", 1, "-e", piece)
+    repo.sh("git switch -q main; git merge -q b")
+    assert (looked_at(repo), looked_at(repo)) == (["New"], [])
+    repo.sh("git reset -q --hard HEAD~")
+    assert "[VERIFIED] Old" in repo.dim("brief", "-p", "src/money.py").out
+
+
 def test_a_dormant_pass_does_not_decay_and_a_word_does(repo, two, days_pass):
     repo.remember("Word", "HUMAN_ATTESTED:I looked")
     assert (looked_at(repo), looked_at(repo)) == (["Word"], [])
@@ -102,11 +142,30 @@ def test_a_dormant_pass_does_not_decay_and_a_word_does(repo, two, days_pass):
 
 def test_a_file_that_git_stops_tracking_is_still_watched(repo, monkeypatch, two):
     monkeypatch.setattr("dimag.git.worktree._FEW_FILES", 0)
+    monkeypatch.setattr("dimag.git.footprints._FEW_WATCHED", 0)
     looked_at(repo)
     repo.sh("git rm -q --cached README.md; git commit -qm Untrack")
     looked_at(repo)
     repo.write({"README.md": "Gone\n"})
     assert looked_at(repo) == ["Shop"]
+
+
+@pytest.mark.parametrize(
+    ("command", "change"),
+    [
+        ("test ! -x README.md", "git config core.fileMode false; chmod +x README.md"),
+        ("grep -qx one lines", "git config core.autocrlf true; rm lines; git checkout -q lines"),
+    ],
+)
+def test_a_change_that_git_does_not_show_is_seen_among_many_files(
+    repo, monkeypatch, command, change
+):
+    monkeypatch.setattr("dimag.git.worktree._FEW_FILES", 0)
+    repo.commit({"lines": "one\n"})
+    repo.remember("Claim", f"STATIC_CHECK:{command}")
+    assert looked_at(repo) == ["Claim"]
+    assert repo.sh(f"{change}; git status --short") == ""
+    repo.dim("verify", "-q", code=2)
 
 
 def test_a_hook_tells_of_a_command_that_a_typed_run_saw_first(team):
@@ -134,6 +193,47 @@ def test_a_sweep_that_another_overtook_vouches_for_nothing(repo, two, monkeypatc
     monkeypatch.setattr(sweep, "_end", overtaken)
     looked_at(repo)
     repo.dim("verify", "-q")
+
+
+def test_a_deep_run_that_ends_during_a_sweep_is_not_missed(repo, monkeypatch):
+    from dimag.verify import sweep
+
+    end = sweep._end
+
+    def after_a_deep_run(*args, **options):
+        monkeypatch.setattr(sweep, "_end", end)
+        repo.dim("verify", "--deep", code=2)
+        end(*args, **options)
+
+    repo.remember("Tests pass", "TEST_RESULT:false")
+    monkeypatch.setattr(sweep, "_end", after_a_deep_run)
+    looked_at(repo)
+    repo.dim("verify", "-q", code=2)
+    looked_at(repo)
+    assert looked_at(repo) == []
+
+
+@pytest.mark.parametrize(
+    ("part", "command"),
+    [
+        ("by_place", "verify -q"),
+        ("readers", "verify -q"),
+        ("subjects", "brief -p src/money.py"),
+        ("general", "brief -p src/money.py"),
+    ],
+)
+def test_damage_that_shows_only_midway_hides_no_memory(repo, two, part, command):
+    file = repo / ".git/dimag/checks.sqlite"
+    with closing(sqlite3.connect(file)) as db:
+        (size,) = db.execute("PRAGMA page_size").fetchone()
+        (page,) = db.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [part]).fetchone()
+    with file.open("r+b") as opened:
+        opened.seek((page - 1) * size)
+        opened.write(b"x" * size)
+    repo.write({"src/money.py": "euros\n"})
+    told = repo.dim(*command.split(), code=None).out
+    assert "Cents" in told
+    assert "Shop" in told
 
 
 def test_states_of_the_version_before_are_kept(repo, two):
@@ -242,6 +342,7 @@ def test_a_sweep_and_a_fresh_run_agree_for_every_type_and_across_branches(repo, 
     monkeypatch.setattr("dimag.evidence.search._WORTH_KEEPING", 1)
     if seed % 2:
         monkeypatch.setattr("dimag.git.worktree._FEW_FILES", 0)
+        monkeypatch.setattr("dimag.git.footprints._FEW_WATCHED", 2000 * (seed == 1))
     chance, project = random.Random(seed), Project(repo.path)
     repo.commit({name: versions[0] for name, versions in VERSIONS.items()})
     for piece in (*EVERY_TYPE, *sorted(_UNSAID)):
