@@ -15,10 +15,21 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from benchmarks import instructions, large_inputs, new_clones, reporting, verifying
+from benchmarks import agents, instructions, large_inputs, new_clones, reporting, verifying
 from benchmarks.verifying import Bench
 
-USUAL = ("verify", "scale", "large", "search", "symbol", "clone", "start", "lint", "report")
+USUAL = (
+    "verify",
+    "agent",
+    "scale",
+    "large",
+    "search",
+    "symbol",
+    "clone",
+    "start",
+    "lint",
+    "report",
+)
 PARTS = (*USUAL, "huge", "import")
 
 
@@ -35,6 +46,8 @@ def measure(only: set[str], source: Path, scratch: Path, rounds: int) -> None:
 
     if "verify" in only:
         verifying.against_the_loop(bench(1000), rounds)
+    if "agent" in only:
+        agents.hooks(bench(1000), rounds)
     if "large" in only:
         verifying.in_a_large_repository(bench(1000), bench(1000, 50_000), rounds)
     if "huge" in only:

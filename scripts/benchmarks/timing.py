@@ -15,9 +15,13 @@ Timing = tuple[float, float]
 """Seconds, and peak memory in MB."""
 
 
-def run(folder: Path, *command: str) -> Timing:
+def run(folder: Path, *command: str, stdin: str = "") -> Timing:
     start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
+    )
+    with process.stdin:
+        process.stdin.write(stdin.encode())
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)

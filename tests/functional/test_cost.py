@@ -284,6 +284,7 @@ def test_a_brief_for_a_file_loads_few_of_many_memories(repo, monkeypatch):
     told = {it.memory.claim.split(" everywhere")[0] for it in brief.told}
     assert told >= {"By scope", "By evidence", "By symbol", "Amounts", "Gone", "Just added"}
     assert brief.left_out + len(told) == 606
+    assert len(Project(repo.path).brief("src/money.py", max_tokens=10**30).told) == 606
 
 
 def test_abandoned_branches_do_not_slow_a_write(repo, monkeypatch):
@@ -304,4 +305,3 @@ def test_abandoned_branches_do_not_slow_a_write(repo, monkeypatch):
         return len(started)
 
     assert cost_after("ab") == cost_after("cdefg")
-    assert len(Project(repo.path).brief("src/money.py", max_tokens=10**30).told) == 606
