@@ -61,7 +61,9 @@ def claims_of(
     claims = []
     for item in memories:
         claim = _of_memory(item, with_output)
-        if found := _statement_of(item, free):
+        found = _statement_of(item, free)
+        # Refuting a memory does not mend its line, which then counts as a claim of its own.
+        if found and not (item.memory.refuted and found.findings):
             free[found.file, found.line].remove(found)
             _add_lint(claim, found)
         claims.append(claim)
@@ -102,13 +104,8 @@ def _add_lint(claim: Claim, statement: LintedStatement) -> None:
     """Lint knows the columns and the fixes, so it speaks for the evidence that was derived."""
     claim.statement = statement
     claim.paths += statement.paths
-    linted = {it.text for it in statement.details}
-    claim.checks = [
-        it
-        for it in claim.checks
-        if not (it.source and it.source[0].label in linted and statement.agrees_with(it))
-    ] + statement.checks
-    if claim.health in (ClaimHealth.VIOLATED, ClaimHealth.OUTDATED, ClaimHealth.REFUTED):
+    claim.checks = [it for it in claim.checks if not statement.repeats(it)] + statement.checks
+    if claim.health.is_false or claim.health is ClaimHealth.REFUTED:
         return
     if statement.is_stale:
         claim.health = ClaimHealth.OUTDATED

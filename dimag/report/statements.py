@@ -37,8 +37,12 @@ class LintedStatement(NamedTuple):
     def is_stale(self) -> bool:
         return any(it.verdict is Verdict.STALE for it in self.details)
 
-    def agrees_with(self, check: ShownCheck) -> bool:
-        return not check.is_problem or any(it.level is Verdict.STALE for it in self.findings)
+    def repeats(self, check: ShownCheck) -> bool:
+        """Whether lint says the same as this check of a memory's derived evidence."""
+        labels = {it.text for it in self.details}
+        labels |= {it.evidence.label for it in self.details if it.evidence and it.evidence.label}
+        agrees = not check.is_problem or any(it.level is Verdict.STALE for it in self.findings)
+        return bool(check.source and check.source[0].label in labels and agrees)
 
 
 class LintedFile(NamedTuple):

@@ -5,7 +5,7 @@ import time
 
 import pytest
 from support.reports import GUIDE, Page, one_of_each
-from support.rules import CODE, NEW_GO, adopt, edit
+from support.rules import CODE, GO, NEW_GO, adopt, edit
 from support.world import Repo
 
 from dimag import Project
@@ -74,6 +74,21 @@ def test_the_statements_of_one_line_keep_their_own_health(repo):
     assert [text[-8:] for text, it in page.healths.items() if it == "outdated"] == ["Go 1.23."]
     assert len(page.rows) > 1
     assert page.margin == {1: "outdated"}
+
+
+def test_a_stale_line_needs_attention_though_its_memory_is_refuted(repo):
+    repo.dim("refute", adopt(repo)[GO], "--reason", "Upgraded")
+    assert Page(repo).margin[3] == "refuted"
+    repo.commit(NEW_GO)
+    page = Page(repo)
+    assert (page.margin[3], page.counts["outdated"]) == ("outdated", 1)
+    assert page.texts(".problem .command code") == ["dim lint --fix AGENTS.md"]
+
+
+def test_a_stale_cell_of_a_table_is_told_once(repo):
+    adopt(repo, {"AGENTS.md": "| Tool | Version |\n|---|---|\n| Go | 1.23 |\n"})
+    repo.commit(NEW_GO)
+    assert Page(repo).texts(".problem .subject") == ["version 1.23"]
 
 
 def test_only_a_machine_check_proves(repo):
