@@ -102,7 +102,7 @@ def last_changes(
 ) -> list[Oid]:
     """The commits that changed any of the paths, the latest first."""
     walk = ("rev-list", f"-{most}", tip, *([f"^{since}"] if since else []))
-    listed = repo.git.text("--literal-pathspecs", *walk, "--", *paths)
+    listed = repo.walk("--literal-pathspecs", *walk, "--", *paths)
     return [Oid(oid) for oid in listed.split()]
 
 
@@ -112,11 +112,12 @@ def on_the_main_line(repo: Repository, tip: Oid, paths: Sequence[str], most: int
     return [Oid(oid) for oid in repo.git.text("--literal-pathspecs", *walk).split()]
 
 
-def _file_edits(repo: Repository, *walk: str) -> Iterator[FileEdit]:
+def _file_edits(repo: Repository, *walk: str, offline: bool = False) -> Iterator[FileEdit]:
     """What each commit of a walk did to each file. No blob is read, so a long one is cheap."""
     shown = ("--raw", "--root", "--no-renames", "--no-abbrev", "--format=%H", "-z")
     plain = ("--no-show-signature", "--no-notes", "--no-color", "--no-relative")
-    fields = iter(repo.git.fields("--literal-pathspecs", "log", *shown, *plain, *walk))
+    listed = repo.walk("--literal-pathspecs", "log", *shown, *plain, *walk, offline=offline)
+    fields = iter(listed.split("\0")[:-1])
     commit = Oid("")
     for field in fields:
         if field.lstrip().startswith(":"):
@@ -141,9 +142,12 @@ def deletions(repo: Repository, tip: Oid, most: int) -> Iterator[FileEdit]:
     return _file_edits(repo, *walk, "--")
 
 
-def latest_file_edits(repo: Repository, tip: Oid, most: int = -1) -> Iterator[FileEdit]:
+def latest_file_edits(
+    repo: Repository, tip: Oid, most: int = -1, *, offline: bool = False
+) -> Iterator[FileEdit]:
     """Those of the last so many commits that are no merges, the latest first."""
-    return _file_edits(repo, "--no-merges", "--date-order", f"--max-count={most}", tip, "--")
+    walk = ("--no-merges", "--date-order", f"--max-count={most}", tip, "--")
+    return _file_edits(repo, *walk, offline=offline)
 
 
 def file_edits_since(

@@ -18,7 +18,9 @@ class FileVersion(NamedTuple):
 def versions(repo: Repository, tip: Oid, path: str) -> dict[Oid, FileVersion]:
     """By commit, starting with the version that the tip has."""
     walk = ("--literal-pathspecs", "rev-list", "--parents", "--topo-order", tip, "--", path)
-    rows = [[Oid(it) for it in row.split()] for row in repo.git.text(*walk).splitlines()]
+    rows = [[Oid(it) for it in row.split()] for row in repo.walk(*walk).splitlines()]
+    if not rows and repo.is_partial and blob_at(repo, tip, path):
+        rows = [[tip]]
     return {
         commit: FileVersion(commit, blob_at(repo, commit, path), earlier)
         for commit, *earlier in rows

@@ -69,6 +69,7 @@ class Repository:
         self.prefix = found[3]
         """The current folder, from the root: empty, or ending in `/`."""
 
+        self._is_offline = offline
         environment = {**start.environment, **(OFFLINE if offline else {})}
         if "GIT_DIR" in environment or "GIT_WORK_TREE" in environment:
             environment |= {"GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.root)}
@@ -165,6 +166,12 @@ class Repository:
         """Whether this clone leaves objects on its remote until they are needed."""
         keys = self.config.names()
         return any(key == "extensions.partialclone" or key.endswith(".promisor") for key in keys)
+
+    def walk(self, *args: str, offline: bool = False) -> str:
+        """What git prints of some history. Nothing, if it lacks trees and may not fetch them."""
+        if (offline or self._is_offline) and self.is_partial:
+            return self.git.with_environment(**OFFLINE).maybe(*args) or ""
+        return self.git.text(*args)
 
     @cached_property
     def head(self) -> Oid | None:

@@ -3,12 +3,10 @@
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
 from dimag.git import changes
-from dimag.git.program import GitError
 from dimag.git.snapshot import Snapshot
 from dimag.model.file_roles import is_vendored
 from dimag.model.paths import ROOT, with_their_folders
@@ -83,10 +81,12 @@ def folder_map(claims: Sequence[Claim], code: Snapshot) -> list[Folder]:
 def _commits(code: Snapshot) -> Counter[str]:
     """For each folder that is still there, how many of the recent ones changed it."""
     repo, touched = code.repo, defaultdict(set)
-    with suppress(GitError):  # A partial clone may lack the trees.
-        for edit in changes.latest_file_edits(repo, repo.head, RECENT_COMMITS) if repo.head else ():
-            if not is_vendored(edit.path):
-                touched[edit.commit].add(posixpath.dirname(edit.path) or ROOT)
+    if not repo.head:
+        return Counter()
+    # A partial clone that lacks the trees would fetch them one commit at a time.
+    for edit in changes.latest_file_edits(repo, repo.head, RECENT_COMMITS, offline=True):
+        if not is_vendored(edit.path):
+            touched[edit.commit].add(posixpath.dirname(edit.path) or ROOT)
     found = Counter(it for paths in touched.values() for it in _below_the_root(paths))
     return Counter({path: number for path, number in found.items() if code.tracks(path)})
 

@@ -184,6 +184,20 @@ def test_a_line_that_was_mended_stays_false_in_the_past(repo, days_pass, monkeyp
     assert page.counts == {"details_only": 1}
 
 
+def test_a_clone_without_old_trees_is_linted_and_fetches_none(repo, tmp_path):
+    repo.commit(CODE | {"AGENTS.md": GUIDE})
+    repo.commit(NEW_GO)
+    repo.sh("git config uploadpack.allowFilter true")
+    clone = Repo.clone(repo.path, tmp_path / "treeless", "--filter=tree:0")
+    clone.write({"docs/style.md": None})
+    packs = clone.sh("ls .git/objects/pack")
+    page = Page(clone)
+    assert (page.margin[3], page.margin[4]) == ("missing", "outdated")
+    assert "partial" in page.said["notes"][0]
+    assert "1 stale" in clone.dim("lint", code=2).out
+    assert clone.sh("ls .git/objects/pack") == packs
+
+
 def test_the_map_shows_busy_folders_that_have_no_claims(repo):
     repo.remember("No floats", "ABSENT:src/*.py :: float")
     for number in range(3):

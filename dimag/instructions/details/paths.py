@@ -162,6 +162,7 @@ def _never_there(written: str, places: list[str], reading: Reading) -> Lack | No
         # A lone name could be anywhere, so only a likely slip of the pen is worth a word.
         if near or "/" in written.strip("./"):
             guess = f"; did you mean {written.replace(name, near[0])}?" if near else ""
-            state = "is not there" if context.ancestry.is_cut_off else "has never existed"
+            is_unsure = context.ancestry.is_cut_off or context.repo.is_partial
+            state = "is not there" if is_unsure else "has never existed"
             return Lack(Topic.PATH, f"{written} {state}{guess}")
     return None
