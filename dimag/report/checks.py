@@ -1,6 +1,7 @@
 """What was checked about a claim, in a form that is fit to publish."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from dimag.model.text import count, only_if
 MISSING = "MISSING"
 _MOST_PLACES, _MOST_LINES, _WIDTH = 10, 40, 300
 _DIFF_NOISE = ("diff --git", "index ", "similarity index")
+_KEY_START = re.compile("BEGIN [A-Z ]*PRIVATE KEY")
+_KEY_LINE = re.compile(r"[\s>]*(?:[\w+/=]+\s*|[\w-]+: .*)?")
 
 
 class QuotedLine(NamedTuple):
@@ -24,6 +27,10 @@ class QuotedLine(NamedTuple):
 class Culprit(NamedTuple):
     words: str
     commit: Commit | None = None
+
+    @classmethod
+    def at(cls, words: str, commit: Commit) -> "Culprit":
+        return cls(words, commit._replace(subject=withheld(commit.subject)))
 
 
 @dataclass
@@ -55,7 +62,7 @@ def of_evidence(piece: Evidence, outcome: Outcome, *, with_output: bool) -> Show
     return ShownCheck(
         f"{piece.type}:{piece.brief}",
         outcome.result.value,
-        withheld(detail) if outcome.result is not Result.PASS else detail,
+        withheld(detail),
         lines,
         _all_screened(output[-_MOST_LINES:]),
         source=(piece, outcome),
@@ -65,16 +72,17 @@ def of_evidence(piece: Evidence, outcome: Outcome, *, with_output: bool) -> Show
 def of_detail(judged: Judged) -> ShownCheck:
     """One that holds."""
     where = only_if(judged.path not in ("", judged.text), f" in {judged.path}")
-    return ShownCheck(f"{judged.topic} {judged.text}", Result.PASS.value, f"found{where}")
+    subject = f"{judged.topic} {withheld(judged.text)}"
+    return ShownCheck(subject, Result.PASS.value, f"found{where}")
 
 
 def of_finding(finding: LintFinding, line: str, commit: Commit | None) -> ShownCheck:
     return ShownCheck(
-        f"{finding.kind} {finding.text}",
+        f"{finding.kind} {withheld(finding.text)}",
         Result.FAIL.value if finding.level is Verdict.STALE else MISSING,
         withheld(finding.message),
         [QuotedLine(f"{finding.file}:{finding.line}", _screened(line.strip()))],
-        culprit=Culprit("Broken by", commit) if commit else None,
+        culprit=Culprit.at("Broken by", commit) if commit else None,
     )
 
 
@@ -88,6 +96,15 @@ def withheld(text: str) -> str:
     """A rule against credentials fails on just the lines that must not be published."""
     secret = find_secret([text])
     return f"(left out, as it seems to hold {secret})" if secret else text
+
+
+def withheld_lines(lines: Iterable[str]) -> Iterator[str]:
+    """Of a file that is shown whole. A private key goes on for as long as its lines are solid."""
+    is_in_key = False
+    for line in lines:
+        is_in_key = is_in_key and bool(_KEY_LINE.fullmatch(line))
+        yield "(left out)" if is_in_key else withheld(line)
+        is_in_key = is_in_key or _KEY_START.search(line) is not None
 
 
 def _screened(line: str) -> str:

@@ -68,7 +68,8 @@ def claims_of(
             _add_lint(claim, found)
         claims.append(claim)
     for statement in (it for group in free.values() for it in group):
-        claims.append(claim := Claim(statement.text, ClaimHealth.UNCHECKED, [], []))
+        claim = Claim(checks.withheld(statement.text), ClaimHealth.UNCHECKED, [], [])
+        claims.append(claim)
         _add_lint(claim, statement)
     return claims
 

@@ -53,7 +53,7 @@ def blame(
             here = (it for it in reversed(seen) if session.context.ancestry.contains(it.commit))
             since = [*takewhile(lambda it: it.result is Result.FAIL, here)]
             check.culprit = (
-                Culprit("First seen failing at", describe(since[-1].commit))
+                Culprit.at("First seen failing at", describe(since[-1].commit))
                 if since
                 else Culprit("The commit that broke it is not known yet.")
             )
@@ -61,5 +61,6 @@ def blame(
 
 def _culprit(failure: Failure) -> Culprit | None:
     if failure.commit:
-        return Culprit("Broken at or before" if failure.untestable else "Broken by", failure.commit)
+        words = "Broken at or before" if failure.untestable else "Broken by"
+        return Culprit.at(words, failure.commit)
     return Culprit(_WORDS[failure.cause]) if failure.cause in _WORDS else None

@@ -69,7 +69,7 @@ def _passages(file: LintedFile, claims: list[Claim]) -> Iterator[Passage]:
 def _spans(text: str, details: list[tuple[int, str, Verdict]]) -> Iterator[tuple[str, str]]:
     end = 0
     for start, written, verdict in sorted(details, key=lambda it: (it[0], it[2] is Verdict.HOLDS)):
-        if written and start >= end:
+        if written and start >= end and text.startswith(written, start):
             yield text[end:start], ""
             yield text[start : (end := start + len(written))], verdict.value
     yield text[end:], ""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dimag.evidence.context import CheckContext
 from dimag.git import changes
 from dimag.git.changes import Commit
+from dimag.git.listing import is_ignored
 from dimag.git.worktree import UnstagedSnapshot
 from dimag.instructions import lint
 from dimag.instructions.analyses import FileProgress, analyses
@@ -58,21 +59,25 @@ def linted(
     if not sources:
         return [], []
     work_tree = UnstagedSnapshot(session.repo)
+    # One that another imports can hold what a person keeps to themselves.
+    untracked = (it.path for it in sources if not work_tree.tracks(it.path))
+    private = [it for it in untracked if is_ignored(session.repo.git, it)]
+    sources = [it for it in sources if it.path not in private]
     found = analyses(sources, work_tree, CheckContext(work_tree, session.gate), progress)
     describe = cache(partial(changes.describe, session.repo))
-    files = [
-        LintedFile(
-            it.path, it.text.removesuffix("\n").split("\n"), [*_statements(it, analysis, describe)]
-        )
-        for it, analysis in zip(sources, found, strict=True)
-    ]
-    return files, list(lint.notes_on(found, session))
+    files = [_linted(it, analysis, describe) for it, analysis in zip(sources, found, strict=True)]
+    notes = [f"as git ignores {it}, it was left out; `dim lint` checks it" for it in private]
+    return files, [*lint.notes_on(found, session), *notes]
+
+
+def _linted(source: Source, analysis: Analysis, describe: Callable[[Oid], Commit]) -> LintedFile:
+    lines = [*checks.withheld_lines(source.text.removesuffix("\n").split("\n"))]
+    return LintedFile(source.path, lines, [*_statements(source, lines, analysis, describe)])
 
 
 def _statements(
-    source: Source, analysis: Analysis, describe: Callable[[Oid], Commit]
+    source: Source, lines: list[str], analysis: Analysis, describe: Callable[[Oid], Commit]
 ) -> Iterator[LintedStatement]:
-    lines = source.text.split("\n")
     told = lint.findings_of([source], [analysis], lambda _: True)
     untold = {(it.line, it.column, it.text): it for it in told}
     governed = [fixed_part(it) for it in included(source.scope)]

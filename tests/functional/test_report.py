@@ -244,6 +244,26 @@ def test_it_gives_away_no_credential_address_or_folder(repo):
     assert [it for it in (TOKEN, "ada@example.com", str(repo.path)) if it in page.html] == []
 
 
+def test_a_credential_in_an_instruction_file_or_a_commit_is_left_out(repo):
+    body = "MIIEvQIBADANBgkqhkiG9w0B"
+    key = f"```\n-----BEGIN PRIVATE KEY-----\n{body}\n-----END PRIVATE KEY-----\n```\n"
+    guide = f"Send `{TOKEN}` from `src/money.py`.\n\n{key}\n{GO}\n"
+    repo.commit(CODE | {"AGENTS.md": guide, "src/keys.py": f"{TOKEN} = 1\n"})
+    repo.commit(NEW_GO, f"Use {TOKEN}")
+    page = Page(repo)
+    assert [it for it in (TOKEN, body) if it in page.html] == []
+    assert page.texts(".text")[0] == "(left out, as it seems to hold a GitHub token)"
+    assert (page.margin[1], page.texts("mark")) == ("details-only", ["Go 1.23"])
+
+
+def test_an_imported_file_that_git_ignores_is_left_out(repo):
+    repo.commit({"CLAUDE.md": "Be brief.\n\n@mine.md\n@new.md\n", ".gitignore": "mine.md\n"})
+    repo.write({"mine.md": "Keep it hush-hush.\n", "new.md": "Be kind.\n"})
+    page = Page(repo)
+    assert (page.texts(".file h3"), "hush-hush" in page.html) == (["CLAUDE.md", "new.md"], False)
+    assert page.said["notes"] == ["as git ignores mine.md, it was left out; `dim lint` checks it"]
+
+
 def test_a_purge_removes_the_page(repo):
     memory = repo.remember("A secret")
     file = Page(repo).file
