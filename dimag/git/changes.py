@@ -14,6 +14,8 @@ from dimag.model.values import Oid
 # `git diff` would rewrite the index, whatever --no-optional-locks says.
 _DIFF = ("-c", "diff.autoRefreshIndex=false", "diff")
 _PLAIN = ("--no-color", "--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/")
+_LATEST = 253_370_764_800
+"""The start of the year 9999. git takes dates that no calendar does, as from milliseconds."""
 
 
 class Commit(NamedTuple):
@@ -38,7 +40,8 @@ def _log(repo: Repository, *args: str) -> list[Commit]:
     fields = repo.git.run("log", *style, *args).decode(errors="replace").split("\0")[:-1]
     rows = (fields[start : start + 5] for start in range(0, len(fields), 5))
     return [
-        Commit(Oid(oid), by, int(at or 0), subject, body) for oid, by, at, subject, body in rows
+        Commit(Oid(oid), by, min(int(at or 0), _LATEST), subject, body)
+        for oid, by, at, subject, body in rows
     ]
 
 

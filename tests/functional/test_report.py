@@ -208,6 +208,13 @@ def test_the_map_shows_busy_folders_that_have_no_claims(repo):
     assert page.texts(".bare .path") == ["web/"]
 
 
+def test_a_commit_dated_in_milliseconds_is_still_named(repo, monkeypatch):
+    monkeypatch.setenv("GIT_AUTHOR_DATE", "@1800000000000 +0000")
+    broke = one_of_each(repo)
+    assert Page(repo).texts(".problem .culprit code") == [broke[:8]] * 2
+    assert broke[:8] in repo.dim("lint", code=2).out
+
+
 def test_an_uncommitted_edit_is_named_as_the_cause(repo):
     repo.remember("No floats", "ABSENT:src :: float")
     repo.write({"src/money.py": "float\n"})
