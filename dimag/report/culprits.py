@@ -43,7 +43,7 @@ def blame(
             heed()
             with suppress(DimError):
                 failure = explain(session, memory, piece, outcome, scratch)
-                check.culprit = _culprit(failure)
+                check.culprit = _culprit(failure, is_shallow=session.context.ancestry.is_cut_off)
                 # The lines that a grep found are its output.
                 check.diff = diff_lines(failure.diff) if with_output or not piece.is_command else ()
     describe = cache(partial(changes.describe, session.repo))
@@ -59,8 +59,10 @@ def blame(
             )
 
 
-def _culprit(failure: Failure) -> Culprit | None:
+def _culprit(failure: Failure, *, is_shallow: bool) -> Culprit | None:
     if failure.commit:
         words = "Broken at or before" if failure.untestable else "Broken by"
         return Culprit.at(words, failure.commit)
+    if is_shallow and failure.cause is Cause.NEVER_PASSED:
+        return Culprit("It already fails where this shallow clone's history starts.")
     return Culprit(_WORDS[failure.cause]) if failure.cause in _WORDS else None

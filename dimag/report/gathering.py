@@ -60,6 +60,8 @@ def gather(
     attention.sort(key=lambda it: margins.WORST_FIRST.index(it.mark))
     stories = stories_of(session, every)
     blame(session, attention, stories, with_output=with_output)
+    if memories and session.context.ancestry.is_cut_off:
+        notes = [*notes, "the chart misses failures that are older than this shallow clone"]
     return Contents(
         repo.root.name,
         session.checkout.branches.current,

@@ -184,6 +184,16 @@ def test_a_line_that_was_mended_stays_false_in_the_past(repo, days_pass, monkeyp
     assert page.counts == {"details_only": 1}
 
 
+def test_a_shallow_clone_says_what_it_cannot_know(repo, tmp_path):
+    repo.remember("No floats", "ABSENT:src :: float")
+    repo.commit({"src/sale.py": "float\n"})
+    clone = Repo.clone(repo.path, tmp_path / "shallow", "--depth 1")
+    clone.dim("init")
+    page = Page(clone)
+    assert page.texts(".culprit") == ["It already fails where this shallow clone's history starts."]
+    assert page.said["notes"][0].startswith("the chart misses failures")
+
+
 def test_a_clone_without_old_trees_is_linted_and_fetches_none(repo, tmp_path):
     repo.commit(CODE | {"AGENTS.md": GUIDE})
     repo.commit(NEW_GO)
