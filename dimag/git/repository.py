@@ -107,6 +107,12 @@ class Repository:
         return self.own_folder / "report.html"
 
     @property
+    def report_files(self) -> list[Path]:
+        """That of each worktree."""
+        git_dirs = [self.common_dir, *self.common_dir.glob("worktrees/*")]
+        return [it / self.report_file.relative_to(self.git_dir) for it in git_dirs]
+
+    @property
     def hooks_folder(self) -> Path:
         return Path(self.git.text("rev-parse", "--path-format=absolute", "--git-path", "hooks"))
 

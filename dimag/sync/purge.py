@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, suppress
+from pathlib import Path
 
 from dimag import disk
 from dimag.git import changes, trees
@@ -73,7 +74,8 @@ def remove_traces(repo: Repository, warn: Warn) -> None:
             delete_ref(repo, remotes.tracking(remote, ref), tip)
     expire_reflogs(repo)
 
-    repo.report_file.unlink(missing_ok=True)
+    for file in filter(Path.exists, repo.report_files):
+        file.unlink(missing_ok=True)
     VectorCache(repo, warn).database.discard()
     index, results = MemoryIndex(repo, lambda _: None), CheckStore(repo, warn)
     with closing(index.database), closing(results.database):

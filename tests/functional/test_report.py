@@ -281,11 +281,12 @@ def test_an_imported_file_that_git_ignores_is_left_out(repo):
     assert page.said["notes"] == ["as git ignores mine.md, it was left out; `dim lint` checks it"]
 
 
-def test_a_purge_removes_the_page(repo):
+def test_a_purge_removes_the_page_of_every_worktree(repo):
     memory = repo.remember("A secret")
-    file = Page(repo).file
+    repo.sh("git worktree add -q --detach ../other")
+    files = {Page(it).file for it in (repo, Repo(repo / "../other"))}
     Project(repo.path).purge(memory)
-    assert not file.exists()
+    assert [it.exists() for it in files] == [False, False]
 
 
 def test_the_page_names_nothing_outside_itself(repo):
