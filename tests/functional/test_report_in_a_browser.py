@@ -112,6 +112,7 @@ def test_a_memory_has_a_link_of_its_own(repo, visit):
     link = page.evaluate("navigator.clipboard.readText()")
     assert link == page.url
     page.keyboard.press("Escape")
+    expect(page).not_to_have_url(link)
     expect(claims(page)).to_have_count(1)
     page.goto("about:blank")
     page.goto(link)
@@ -122,6 +123,31 @@ def test_a_memory_has_a_link_of_its_own(repo, visit):
     assert page.evaluate("navigator.clipboard.readText()") == f"dim why {link[-32:][:8]}"
     page.goto(link[:-32] + "ffffffffff")
     expect(sheet).to_contain_text("No such memory")
+
+
+def test_back_returns_to_the_link_that_was_followed(repo, visit):
+    repo.commit({"AGENTS.md": "".join(f"- Follow rule {it}.\n" for it in range(130))})
+    page = visit("#memories?lines=1")
+    page.get_by_text("Show more").click()
+    row = page.locator("#list a").nth(120)
+    row.click()
+    expect(page.locator(".passage[open]")).to_contain_text("Follow rule 120.")
+    page.go_back()
+    expect(row).to_be_focused()
+    expect(row).to_be_in_viewport()
+
+
+def test_a_closed_memory_leaves_no_step_to_go_back_over(repo, visit):
+    repo.remember("Be kind")
+    page = visit()
+    page.locator(".top a[href='#memories']").click()
+    claims(page).click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    opened = page.url
+    page.keyboard.press("Escape")
+    expect(page).not_to_have_url(opened)
+    page.go_back()
+    expect(page.locator(".view:visible")).to_have_id("overview")
 
 
 def test_the_keyboard_is_enough(repo, visit):

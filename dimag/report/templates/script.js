@@ -10,6 +10,7 @@ const form = byId("filters");
 const dialog = byId("memory");
 let matches = [];
 let shown = null; // The address that the view behind the dialog is for.
+let lastLink = null; // The one that was followed last, until the dialog next closes.
 
 function make(tag, attributes, ...children) {
   const node = document.createElement(tag);
@@ -61,6 +62,20 @@ function showView(view, query) {
     }
     filter();
   }
+  if (history.state) returnTo(history.state);
+}
+
+// Back leads to the very place from which a link was followed.
+function leaveBy(anchor) {
+  lastLink = anchor;
+  const place = { top: scrollY, length: byId("list").children.length };
+  history.replaceState({ ...place, at: all("main a").indexOf(anchor) }, "");
+}
+
+function returnTo({ top, length, at }) {
+  while (byId("list").children.length < Math.min(length, matches.length)) showMore();
+  all("main a")[at]?.focus({ preventScroll: true });
+  scrollTo(0, top);
 }
 
 function showFile(path, number) {
@@ -230,9 +245,15 @@ form.addEventListener("input", () => {
   history.replaceState(null, "", shown);
 });
 dialog.addEventListener("close", () => {
-  if (!dialog.open && address().query.has("id")) history.replaceState(null, "", shown);
+  if (dialog.open) return;
+  if (address().query.has("id")) {
+    if (lastLink?.hash === location.hash) history.back();
+    else history.replaceState(null, "", shown);
+  }
+  lastLink = null;
 });
 document.addEventListener("click", ({ target }) => {
+  if (target.closest("a")) leaveBy(target.closest("a"));
   if (target.matches(".copy")) copy(target);
   if (target === dialog) dialog.close();
 });
