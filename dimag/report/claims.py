@@ -26,6 +26,8 @@ class Claim:
     checked: Checked | None = None
     """If it is a memory."""
     statement: LintedStatement | None = None
+    copies: list[LintedStatement] = field(default_factory=list)
+    """Others that say the same as this memory's, which import took only once."""
     folders: list[str] = field(default_factory=list)
 
     @property
@@ -67,7 +69,11 @@ def claims_of(
             free[found.file, found.line].remove(found)
             _add_lint(claim, found)
         claims.append(claim)
+    remembered = {it.statement.gist: it for it in claims if it.statement}
     for statement in (it for group in free.values() for it in group):
+        if statement.gist in remembered and not statement.findings:
+            remembered[statement.gist].copies.append(statement)
+            continue
         claim = Claim(checks.withheld(statement.text), ClaimHealth.UNCHECKED, [], [])
         claims.append(claim)
         _add_lint(claim, statement)

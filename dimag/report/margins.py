@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dimag.instructions.results import Verdict
 from dimag.report.claims import Claim
 from dimag.report.health import Counts, counts
-from dimag.report.statements import LintedFile
+from dimag.report.statements import LintedFile, LintedStatement
 
 WORST_FIRST = ("violated", "outdated", "missing", "refuted", "unchecked", "details-only", "proven")
 
@@ -38,20 +38,19 @@ class MarkedFile(NamedTuple):
 def marked(files: Sequence[LintedFile], claims: Sequence[Claim]) -> Iterator[MarkedFile]:
     by_file = defaultdict(list)
     for claim in claims:
-        if claim.statement:
-            by_file[claim.statement.file].append(claim)
+        for statement in filter(None, (claim.statement, *claim.copies)):
+            by_file[statement.file].append((statement, claim))
     for file in files:
         own = by_file[file.path]
-        yield MarkedFile(file.path, [*_passages(file, own)], counts(it.health for it in own))
+        yield MarkedFile(file.path, [*_passages(file, own)], counts(it.health for _, it in own))
 
 
-def _passages(file: LintedFile, claims: list[Claim]) -> Iterator[Passage]:
+def _passages(file: LintedFile, claims: list[tuple[LintedStatement, Claim]]) -> Iterator[Passage]:
     on_line, details = defaultdict(list), defaultdict(list)
-    for claim in claims:
-        assert claim.statement
-        for number in claim.statement.numbers:
+    for statement, claim in claims:
+        for number in statement.numbers:
             on_line[number].append(claim)
-        for detail in claim.statement.details:
+        for detail in statement.details:
             for number, column, written in detail.spots:
                 details[number].append((column - 1, written.partition("\n")[0], detail.verdict))
     for its, group in groupby(enumerate(file.lines, 1), lambda line: on_line[line[0]]):

@@ -15,6 +15,7 @@ from dimag.instructions.lint import LintFinding
 from dimag.instructions.results import Analysis, Judged, Verdict
 from dimag.markdown.cutting import rules_in
 from dimag.markdown.files import Source
+from dimag.model.imported import identity
 from dimag.model.paths import fixed_part, included
 from dimag.model.values import Oid
 from dimag.report import checks
@@ -37,6 +38,11 @@ class LintedStatement(NamedTuple):
     @property
     def is_stale(self) -> bool:
         return any(it.verdict is Verdict.STALE for it in self.details)
+
+    @property
+    def gist(self) -> tuple[str, ...]:
+        """The same for two that say the same about the same files."""
+        return identity(self.text), *self.paths
 
     def repeats(self, check: ShownCheck) -> bool:
         """Whether lint says the same as this check of a memory's derived evidence."""

@@ -85,6 +85,16 @@ def test_a_stale_line_needs_attention_though_its_memory_is_refuted(repo):
     assert page.texts(".problem .command code") == ["dim lint --fix AGENTS.md"]
 
 
+def test_a_copy_of_a_rule_in_another_file_stands_as_its_memory_does(repo):
+    rule = "Never use floats in `src/money.py`."
+    (memory,) = adopt(repo, dict.fromkeys(("AGENTS.md", "CLAUDE.md"), f"{rule}\n")).values()
+    repo.dim("update", memory, "-e", "ABSENT:src :: float")
+    repo.commit({"src/money.py": "float\n", "web/AGENTS.md": f"{rule}\n"})
+    page = Page(repo)
+    assert page.texts(".margin") == ["Violated:", "Violated:", "Details only:"]
+    assert (page.counts, page.said["attention"]) == ({"violated": 1, "details_only": 1}, 1)
+
+
 def test_a_stale_cell_of_a_table_is_told_once(repo):
     adopt(repo, {"AGENTS.md": "| Tool | Version |\n|---|---|\n| Go | 1.23 |\n"})
     repo.commit(NEW_GO)
