@@ -69,6 +69,7 @@ class Repository:
         self.prefix = found[3]
         """The current folder, from the root: empty, or ending in `/`."""
 
+        self._is_offline = offline
         environment = {**start.environment, **(OFFLINE if offline else {})}
         if "GIT_DIR" in environment or "GIT_WORK_TREE" in environment:
             environment |= {"GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.root)}
@@ -104,6 +105,12 @@ class Repository:
     @property
     def report_file(self) -> Path:
         return self.own_folder / "report.html"
+
+    @property
+    def report_files(self) -> list[Path]:
+        """That of each worktree."""
+        git_dirs = [self.common_dir, *self.common_dir.glob("worktrees/*")]
+        return [it / self.report_file.relative_to(self.git_dir) for it in git_dirs]
 
     @property
     def hooks_folder(self) -> Path:
@@ -165,6 +172,12 @@ class Repository:
         """Whether this clone leaves objects on its remote until they are needed."""
         keys = self.config.names()
         return any(key == "extensions.partialclone" or key.endswith(".promisor") for key in keys)
+
+    def walk(self, *args: str, offline: bool = False) -> str:
+        """What git prints of some history. Nothing, if it lacks trees and may not fetch them."""
+        if (offline or self._is_offline) and self.is_partial:
+            return self.git.with_environment(**OFFLINE).maybe(*args) or ""
+        return self.git.text(*args)
 
     @cached_property
     def head(self) -> Oid | None:

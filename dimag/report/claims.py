@@ -26,6 +26,8 @@ class Claim:
     checked: Checked | None = None
     """If it is a memory."""
     statement: LintedStatement | None = None
+    copies: list[LintedStatement] = field(default_factory=list)
+    """Others that say the same as this memory's, which import took only once."""
     folders: list[str] = field(default_factory=list)
 
     @property
@@ -61,12 +63,19 @@ def claims_of(
     claims = []
     for item in memories:
         claim = _of_memory(item, with_output)
-        if found := _statement_of(item, free):
+        found = _statement_of(item, free)
+        # Refuting a memory does not mend its line, which then counts as a claim of its own.
+        if found and not (item.memory.refuted and found.findings):
             free[found.file, found.line].remove(found)
             _add_lint(claim, found)
         claims.append(claim)
+    remembered = {it.statement.gist: it for it in claims if it.statement}
     for statement in (it for group in free.values() for it in group):
-        claims.append(claim := Claim(statement.text, ClaimHealth.UNCHECKED, [], []))
+        if statement.gist in remembered and not statement.findings:
+            remembered[statement.gist].copies.append(statement)
+            continue
+        claim = Claim(checks.withheld(statement.text), ClaimHealth.UNCHECKED, [], [])
+        claims.append(claim)
         _add_lint(claim, statement)
     return claims
 
@@ -102,13 +111,8 @@ def _add_lint(claim: Claim, statement: LintedStatement) -> None:
     """Lint knows the columns and the fixes, so it speaks for the evidence that was derived."""
     claim.statement = statement
     claim.paths += statement.paths
-    linted = {it.text for it in statement.details}
-    claim.checks = [
-        it
-        for it in claim.checks
-        if not (it.source and it.source[0].label in linted and statement.agrees_with(it))
-    ] + statement.checks
-    if claim.health in (ClaimHealth.VIOLATED, ClaimHealth.OUTDATED, ClaimHealth.REFUTED):
+    claim.checks = [it for it in claim.checks if not statement.repeats(it)] + statement.checks
+    if claim.health.is_false or claim.health is ClaimHealth.REFUTED:
         return
     if statement.is_stale:
         claim.health = ClaimHealth.OUTDATED

@@ -43,7 +43,7 @@ def blame(
             heed()
             with suppress(DimError):
                 failure = explain(session, memory, piece, outcome, scratch)
-                check.culprit = _culprit(failure)
+                check.culprit = _culprit(failure, is_shallow=session.context.ancestry.is_cut_off)
                 # The lines that a grep found are its output.
                 check.diff = diff_lines(failure.diff) if with_output or not piece.is_command else ()
     describe = cache(partial(changes.describe, session.repo))
@@ -53,13 +53,16 @@ def blame(
             here = (it for it in reversed(seen) if session.context.ancestry.contains(it.commit))
             since = [*takewhile(lambda it: it.result is Result.FAIL, here)]
             check.culprit = (
-                Culprit("First seen failing at", describe(since[-1].commit))
+                Culprit.at("First seen failing at", describe(since[-1].commit))
                 if since
                 else Culprit("The commit that broke it is not known yet.")
             )
 
 
-def _culprit(failure: Failure) -> Culprit | None:
+def _culprit(failure: Failure, *, is_shallow: bool) -> Culprit | None:
     if failure.commit:
-        return Culprit("Broken at or before" if failure.untestable else "Broken by", failure.commit)
+        words = "Broken at or before" if failure.untestable else "Broken by"
+        return Culprit.at(words, failure.commit)
+    if is_shallow and failure.cause is Cause.NEVER_PASSED:
+        return Culprit("It already fails where this shallow clone's history starts.")
     return Culprit(_WORDS[failure.cause]) if failure.cause in _WORDS else None

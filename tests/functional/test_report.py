@@ -5,7 +5,7 @@ import time
 
 import pytest
 from support.reports import GUIDE, Page, one_of_each
-from support.rules import CODE, NEW_GO, adopt, edit
+from support.rules import CODE, GO, NEW_GO, adopt, edit
 from support.world import Repo
 
 from dimag import Project
@@ -74,6 +74,31 @@ def test_the_statements_of_one_line_keep_their_own_health(repo):
     assert [text[-8:] for text, it in page.healths.items() if it == "outdated"] == ["Go 1.23."]
     assert len(page.rows) > 1
     assert page.margin == {1: "outdated"}
+
+
+def test_a_stale_line_needs_attention_though_its_memory_is_refuted(repo):
+    repo.dim("refute", adopt(repo)[GO], "--reason", "Upgraded")
+    assert Page(repo).margin[3] == "refuted"
+    repo.commit(NEW_GO)
+    page = Page(repo)
+    assert (page.margin[3], page.counts["outdated"]) == ("outdated", 1)
+    assert page.texts(".problem .command code") == ["dim lint --fix AGENTS.md"]
+
+
+def test_a_copy_of_a_rule_in_another_file_stands_as_its_memory_does(repo):
+    rule = "Never use floats in `src/money.py`."
+    (memory,) = adopt(repo, dict.fromkeys(("AGENTS.md", "CLAUDE.md"), f"{rule}\n")).values()
+    repo.dim("update", memory, "-e", "ABSENT:src :: float")
+    repo.commit({"src/money.py": "float\n", "web/AGENTS.md": f"{rule}\n"})
+    page = Page(repo)
+    assert page.texts(".margin") == ["Violated:", "Violated:", "Details only:"]
+    assert (page.counts, page.said["attention"]) == ({"violated": 1, "details_only": 1}, 1)
+
+
+def test_a_stale_cell_of_a_table_is_told_once(repo):
+    adopt(repo, {"AGENTS.md": "| Tool | Version |\n|---|---|\n| Go | 1.23 |\n"})
+    repo.commit(NEW_GO)
+    assert Page(repo).texts(".problem .subject") == ["version 1.23"]
 
 
 def test_only_a_machine_check_proves(repo):
@@ -169,6 +194,30 @@ def test_a_line_that_was_mended_stays_false_in_the_past(repo, days_pass, monkeyp
     assert page.counts == {"details_only": 1}
 
 
+def test_a_shallow_clone_says_what_it_cannot_know(repo, tmp_path):
+    repo.remember("No floats", "ABSENT:src :: float")
+    repo.commit({"src/sale.py": "float\n"})
+    clone = Repo.clone(repo.path, tmp_path / "shallow", "--depth 1")
+    clone.dim("init")
+    page = Page(clone)
+    assert page.texts(".culprit") == ["It already fails where this shallow clone's history starts."]
+    assert page.said["notes"][0].startswith("the chart misses failures")
+
+
+def test_a_clone_without_old_trees_is_linted_and_fetches_none(repo, tmp_path):
+    repo.commit(CODE | {"AGENTS.md": GUIDE})
+    repo.commit(NEW_GO)
+    repo.sh("git config uploadpack.allowFilter true")
+    clone = Repo.clone(repo.path, tmp_path / "treeless", "--filter=tree:0")
+    clone.write({"docs/style.md": None})
+    packs = clone.sh("ls .git/objects/pack")
+    page = Page(clone)
+    assert (page.margin[3], page.margin[4]) == ("missing", "outdated")
+    assert "partial" in page.said["notes"][0]
+    assert "1 stale" in clone.dim("lint", code=2).out
+    assert clone.sh("ls .git/objects/pack") == packs
+
+
 def test_the_map_shows_busy_folders_that_have_no_claims(repo):
     repo.remember("No floats", "ABSENT:src/*.py :: float")
     for number in range(3):
@@ -177,6 +226,13 @@ def test_the_map_shows_busy_folders_that_have_no_claims(repo):
     page = Page(repo)
     assert page.texts("a.tile") == ["src/ 1 claim · 4 commits 1 Proven,"]
     assert page.texts(".bare .path") == ["web/"]
+
+
+def test_a_commit_dated_in_milliseconds_is_still_named(repo, monkeypatch):
+    monkeypatch.setenv("GIT_AUTHOR_DATE", "@1800000000000 +0000")
+    broke = one_of_each(repo)
+    assert Page(repo).texts(".problem .culprit code") == [broke[:8]] * 2
+    assert broke[:8] in repo.dim("lint", code=2).out
 
 
 def test_an_uncommitted_edit_is_named_as_the_cause(repo):
@@ -215,11 +271,32 @@ def test_it_gives_away_no_credential_address_or_folder(repo):
     assert [it for it in (TOKEN, "ada@example.com", str(repo.path)) if it in page.html] == []
 
 
-def test_a_purge_removes_the_page(repo):
+def test_a_credential_in_an_instruction_file_or_a_commit_is_left_out(repo):
+    body = "MIIEvQIBADANBgkqhkiG9w0B"
+    key = f"```\n-----BEGIN PRIVATE KEY-----\n{body}\n-----END PRIVATE KEY-----\n```\n"
+    guide = f"Send `{TOKEN}` from `src/money.py`.\n\n{key}\n{GO}\n"
+    repo.commit(CODE | {"AGENTS.md": guide, "src/keys.py": f"{TOKEN} = 1\n"})
+    repo.commit(NEW_GO, f"Use {TOKEN}")
+    page = Page(repo)
+    assert [it for it in (TOKEN, body) if it in page.html] == []
+    assert page.texts(".text")[0] == "(left out, as it seems to hold a GitHub token)"
+    assert (page.margin[1], page.texts("mark")) == ("details-only", ["Go 1.23"])
+
+
+def test_an_imported_file_that_git_ignores_is_left_out(repo):
+    repo.commit({"CLAUDE.md": "Be brief.\n\n@mine.md\n@new.md\n", ".gitignore": "mine.md\n"})
+    repo.write({"mine.md": "Keep it hush-hush.\n", "new.md": "Be kind.\n"})
+    page = Page(repo)
+    assert (page.texts(".file h3"), "hush-hush" in page.html) == (["CLAUDE.md", "new.md"], False)
+    assert page.said["notes"] == ["as git ignores mine.md, it was left out; `dim lint` checks it"]
+
+
+def test_a_purge_removes_the_page_of_every_worktree(repo):
     memory = repo.remember("A secret")
-    file = Page(repo).file
+    repo.sh("git worktree add -q --detach ../other")
+    files = {Page(it).file for it in (repo, Repo(repo / "../other"))}
     Project(repo.path).purge(memory)
-    assert not file.exists()
+    assert [it.exists() for it in files] == [False, False]
 
 
 def test_the_page_names_nothing_outside_itself(repo):
