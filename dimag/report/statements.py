@@ -13,6 +13,7 @@ from dimag.instructions import lint
 from dimag.instructions.analyses import FileProgress, analyses
 from dimag.instructions.lint import LintFinding
 from dimag.instructions.results import Analysis, Judged, Verdict
+from dimag.markdown.claims import lead
 from dimag.markdown.cutting import rules_in
 from dimag.markdown.files import Source
 from dimag.model.imported import identity
@@ -29,6 +30,8 @@ class LintedStatement(NamedTuple):
     numbers: frozenset[int]
     """Of all the lines that it has words in."""
     text: str
+    lead: str
+    """The words that lead into it, such as "Never"."""
     details: list[Judged]
     findings: list[LintFinding]
     checks: list[ShownCheck]
@@ -42,7 +45,7 @@ class LintedStatement(NamedTuple):
     @property
     def gist(self) -> tuple[str, ...]:
         """The same for two that say the same about the same files."""
-        return identity(self.text), *self.paths
+        return identity(self.lead), identity(self.text), *self.paths
 
     def repeats(self, check: ShownCheck) -> bool:
         """Whether lint says the same as this check of a memory's derived evidence."""
@@ -102,6 +105,7 @@ def _statements(
         numbers = {n for it in rule.parts for n in range(it.lines.first, it.lines.last + 1)}
         numbers |= {rule.line, *(it.line for it in findings)}
         paths = [*governed, *(it.path for it in details if it.path)]
+        words = rule.text, lead(rule, is_decision=source.is_decision)
         yield LintedStatement(
-            source.path, rule.line, frozenset(numbers), rule.text, details, findings, shown, paths
+            source.path, rule.line, frozenset(numbers), *words, details, findings, shown, paths
         )

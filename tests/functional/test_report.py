@@ -365,3 +365,10 @@ def test_open_hands_the_file_to_the_browser(repo):
     repo.write({"../browser": '#!/bin/sh\necho "$1" > "$0.asked"\n'})
     repo.sh("BROWSER=../browser dim report --open -o '../a b.html'")
     assert (repo / "../browser.asked").read_text().endswith("/a%20b.html\n")
+
+
+def test_the_same_words_under_another_lead_are_no_copy(repo):
+    (memory,) = adopt(repo, {"AGENTS.md": "Never:\n\n- store a price as a float\n"}).values()
+    repo.dim("update", memory, "-e", "ABSENT:src :: float")
+    repo.commit({"CLAUDE.md": "Always:\n\n- store a price as a float\n"})
+    assert Page(repo).counts == {"proven": 1, "unchecked": 1}
