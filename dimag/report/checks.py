@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from dimag.git.changes import Commit
@@ -92,6 +93,7 @@ def diff_lines(patch: str) -> list[str]:
     return _all_screened(lines[:_MOST_LINES]) + [f"…and {count(more, 'more line')}"] * bool(more)
 
 
+@lru_cache(maxsize=4096)
 def withheld(text: str) -> str:
     """A rule against credentials fails on just the lines that must not be published."""
     secret = find_secret([text])

@@ -2,12 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from functools import cache, partial
 from itertools import takewhile
 
 from dimag.deadline import OutOfTimeError, heed, time_limit
-from dimag.git import changes
-from dimag.git.scratch import Scratch
 from dimag.model.errors import DimError
 from dimag.model.evidence import Result
 from dimag.model.traits import Tier
@@ -15,9 +12,10 @@ from dimag.report.checks import Culprit, diff_lines
 from dimag.report.claims import Claim
 from dimag.report.stories import Story
 from dimag.session import Session
-from dimag.verify.why import Cause, Failure, explain
+from dimag.verify.why import Cause, Explainer, Failure
 
-SECONDS = 8
+SECONDS = 5
+_MOST_DIFFS = 50
 _WORDS = {
     Cause.UNCOMMITTED: "Broken by an uncommitted edit.",
     Cause.UNTRACKED: "Broken by an untracked or ignored file.",
@@ -38,22 +36,23 @@ def blame(
     ]
     # A partial clone would fetch each commit that is tried.
     due = [] if session.repo.is_partial else [it for it in failures if it[2].tier is Tier.CHEAP]
-    with closing(Scratch(session.repo)) as scratch, suppress(OutOfTimeError), time_limit(SECONDS):
-        for memory, check, piece, outcome in sorted(due, key=lambda it: it[2].is_command):
+    due.sort(key=lambda it: it[2].is_command)
+    with closing(Explainer(session)) as explainer, suppress(OutOfTimeError), time_limit(SECONDS):
+        for number, (memory, check, piece, outcome) in enumerate(due):
             heed()
+            # The lines that a grep found are its output.
+            has_diff = number < _MOST_DIFFS and (with_output or not piece.is_command)
             with suppress(DimError):
-                failure = explain(session, memory, piece, outcome, scratch)
+                failure = explainer.explain(memory, piece, outcome, with_diff=has_diff)
                 check.culprit = _culprit(failure, is_shallow=session.context.ancestry.is_cut_off)
-                # The lines that a grep found are its output.
-                check.diff = diff_lines(failure.diff) if with_output or not piece.is_command else ()
-    describe = cache(partial(changes.describe, session.repo))
+                check.diff = diff_lines(failure.diff) if has_diff else ()
     for memory, check, piece, _ in failures:
         if not check.culprit:
             seen = [it for it in stories[memory.id].results if it.evidence == piece.digest]
             here = (it for it in reversed(seen) if session.context.ancestry.contains(it.commit))
             since = [*takewhile(lambda it: it.result is Result.FAIL, here)]
             check.culprit = (
-                Culprit.at("First seen failing at", describe(since[-1].commit))
+                Culprit.at("First seen failing at", explainer.describe(since[-1].commit))
                 if since
                 else Culprit("The commit that broke it is not known yet.")
             )

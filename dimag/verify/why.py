@@ -1,9 +1,9 @@
 """`dim why`: what fails, the change behind it, and the commit that made that change."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from dimag.evidence import registry
@@ -20,10 +20,12 @@ from dimag.model.paths import ROOT, matcher
 from dimag.model.traits import Tier
 from dimag.model.values import Oid
 from dimag.session import Session
-from dimag.verify.bisection import bisect, last_pass
+from dimag.verify.bisection import Bisector
 from dimag.verify.engine import verify
 from dimag.verify.relevant_diff import anchor_commits, relevant_diff
 from dimag.verify.report import Checked
+
+_SNAPSHOTS_KEPT = 64
 
 
 class Cause(StrEnum):
@@ -58,59 +60,72 @@ def why(session: Session, memory: Memory) -> Explanation:
     (before,) = session.assess([memory])
     deep = any(piece.tier is Tier.DEEP for piece, _ in before.failures)
     (checked,) = verify(session, [memory], deep=deep).memories
-    with closing(Scratch(session.repo)) as scratch:
+    with closing(Explainer(session)) as explainer:
         failures = [
-            explain(session, memory, piece, outcome, scratch)
+            explainer.explain(memory, piece, outcome)
             for piece, outcome in checked.outcomes
             if outcome.result is Result.FAIL
         ]
     return Explanation(checked, failures)
 
 
-def explain(
-    session: Session, memory: Memory, piece: Evidence, outcome: Outcome, scratch: Scratch
-) -> Failure:
-    repo, head = session.repo, session.repo.head
+class Explainer:
+    """Finds the causes of failures, and shares between them what it has read of the history."""
 
-    @cache
-    def outcome_at(commit: Oid) -> Outcome:
-        return check_at(session.context, CommitSnapshot(repo, commit), [piece], scratch)[
-            piece.digest
-        ]
+    def __init__(self, session: Session) -> None:
+        repo = session.repo
+        self._session = session
+        self._scratch = Scratch(repo)
+        self._bisector = Bisector(repo)
+        self._snapshot = lru_cache(_SNAPSHOTS_KEPT)(partial(CommitSnapshot, repo))
+        self.describe = cache(partial(changes.describe, repo))
 
-    def probe(commit: Oid) -> Result:
-        return outcome_at(commit).result
+    def close(self) -> None:
+        self._scratch.close()
 
-    if head is None:
-        return Failure(piece, outcome, Cause.UNCOMMITTED)
-    if probe(head) is not Result.FAIL:
-        diff = relevant_diff(piece, head, session.context, outcome.findings)
-        if diff or (session.work_tree.edits and not piece.is_command):
-            return Failure(
-                piece, outcome, Cause.UNCOMMITTED, diff, untracked=_untracked(piece, session)
-            )
+    def explain(
+        self, memory: Memory, piece: Evidence, outcome: Outcome, *, with_diff: bool = True
+    ) -> Failure:
+        session, head = self._session, self._session.repo.head
+
+        @cache
+        def outcome_at(commit: Oid) -> Outcome:
+            code = self._snapshot(commit)
+            return check_at(session.context, code, [piece], self._scratch)[piece.digest]
+
+        def probe(commit: Oid) -> Result:
+            return outcome_at(commit).result
+
+        if head is None:
+            return Failure(piece, outcome, Cause.UNCOMMITTED)
+        if probe(head) is not Result.FAIL:
+            return self._uncommitted(piece, outcome, head, probe(head))
+        good = self._bisector.last_pass(head, _hints(session, memory, piece), probe)
+        if good is None:
+            needs_more = piece.is_command and _passed_here(session, memory, piece)
+            return Failure(piece, outcome, Cause.UNTESTABLE if needs_more else Cause.NEVER_PASSED)
+        found = self._bisector.bisect(good, head, probe)
+        then = CheckContext(self._snapshot(found.bad), session.gate)
+        findings = outcome_at(found.bad).findings
         return Failure(
-            piece, outcome, Cause.UNTRACKED if probe(head) is Result.PASS else Cause.UNTESTABLE
+            piece,
+            outcome,
+            Cause.COMMIT,
+            relevant_diff(piece, found.good, then, findings) if with_diff else "",
+            self.describe(found.bad),
+            self.describe(found.merge) if found.merge else None,
+            found.untestable,
         )
 
-    reading = session.states([memory])[memory.id].readings.get(piece.digest)
-    passed_on = reading.passed_on if reading else None
-    good = last_pass(repo, head, likely_passes(session, memory, piece), probe)
-    if good is None:
-        needs_more = piece.is_command and passed_on
-        return Failure(piece, outcome, Cause.UNTESTABLE if needs_more else Cause.NEVER_PASSED)
-    found = bisect(repo, good, head, probe)
-    said = outcome_at(found.bad)
-    then = CheckContext(CommitSnapshot(repo, found.bad), session.gate)
-    return Failure(
-        piece,
-        outcome,
-        Cause.COMMIT,
-        relevant_diff(piece, found.good, then, said.findings),
-        changes.describe(repo, found.bad),
-        changes.describe(repo, found.merge) if found.merge else None,
-        found.untestable,
-    )
+    def _uncommitted(self, piece: Evidence, outcome: Outcome, head: Oid, there: Result) -> Failure:
+        session = self._session
+        diff = relevant_diff(piece, head, session.context, outcome.findings)
+        if diff or (session.work_tree.edits and not piece.is_command):
+            untracked = _untracked(piece, session)
+            return Failure(piece, outcome, Cause.UNCOMMITTED, diff, untracked=untracked)
+        return Failure(
+            piece, outcome, Cause.UNTRACKED if there is Result.PASS else Cause.UNTESTABLE
+        )
 
 
 def _untracked(piece: Evidence, session: Session) -> list[str]:
@@ -121,12 +136,18 @@ def _untracked(piece: Evidence, session: Session) -> list[str]:
 
 def likely_passes(session: Session, memory: Memory, piece: Evidence) -> list[Oid]:
     """Commits of this clone where it is likely to have passed, the most recent first."""
-    known = session.states([memory])[memory.id].readings.get(piece.digest)
+    return present(session.repo, dict.fromkeys(_hints(session, memory, piece)))
+
+
+def _hints(session: Session, memory: Memory, piece: Evidence) -> Iterator[Oid]:
+    """The later ones take longer to find."""
+    yield from filter(None, [_passed_here(session, memory, piece)])
     shared = [it for it in session.result_log.of(memory.id) if it.evidence == piece.digest]
-    commits = [
-        *([known.passed_on] if known and known.passed_on else []),
-        *[seen.commit for seen in reversed(shared) if seen.result is Result.PASS][:5],
-        *anchor_commits(piece),
-        *session.memories.written_at(memory.id)[:5],
-    ]
-    return present(session.repo, dict.fromkeys(commits))
+    yield from [seen.commit for seen in reversed(shared) if seen.result is Result.PASS][:5]
+    yield from anchor_commits(piece)
+    yield from session.memories.written_at(memory.id)[:5]
+
+
+def _passed_here(session: Session, memory: Memory, piece: Evidence) -> Oid | None:
+    known = session.states([memory])[memory.id].readings.get(piece.digest)
+    return known.passed_on if known else None
