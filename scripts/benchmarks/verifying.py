@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 
 from benchmarks.timing import DIM, Timing, git, medians, report, run
@@ -152,8 +153,9 @@ def at_scale(title: str, usual: Bench, large: Bench, target: float | None, round
 def everyday_commands(small: Bench, large: Bench, rounds: int) -> None:
     def jobs(bench: Bench) -> dict[str, Callable[[], Timing]]:
         listed = subprocess.check_output([DIM, "list"], cwd=bench.folder, text=True)
+        fresh = ((f"Claim{it}", "-e", f"STATIC_CHECK:true {it}") for it in count())
         return {
-            "remember": lambda: bench.dim("remember", "Claim", "-e", "STATIC_CHECK:true"),
+            "remember": lambda: bench.dim("remember", *next(fresh)),
             "show": lambda: bench.dim("show", listed[:8]),
             "recall": lambda: bench.dim("recall", "config", "hook", "install"),
         }
