@@ -14,6 +14,8 @@ from dimag.trust.exit_status import ExitStatus
 
 _KEPT_BYTES = 8 * 1024
 _TICK = 0.05
+_MOMENT = 0.005
+"""For which another thread's child may hold our pipes as it starts. It is no stray to hunt."""
 
 
 def run(
@@ -42,7 +44,7 @@ def run(
             code = process.returncode
             # What is left in the pipes is at most their size, unless a stray child writes on.
             for _ in range(32):
-                if not tails.read(0):
+                if not tails.read(_MOMENT):
                     break
         finally:
             _end(process.pid, thorough=process.returncode is None or tails.is_open or detaches)
