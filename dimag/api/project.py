@@ -450,7 +450,7 @@ class Project:
         with closing(Session(Repository(self._folder, offline=True), self._warn)) as session:
             target = session.repo.report_file if file is None else self._path(file)
             saving.check_target(target)
-            files, notes = linted(session, self._markdown(session, (), skills=True), progress)
+            files, notes = linted(session, progress)
         with self._open(checks=True, trust_file=trust_file, settles=False) as session:
             contents = gather(session, files, notes, deep=deep, with_output=with_output)
         return saving.save(contents, target)

@@ -1,6 +1,6 @@
 """The statements of the instruction files, each with what lint makes of it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from dimag.instructions.lint import LintFinding
 from dimag.instructions.results import Analysis, Judged, Verdict
 from dimag.markdown.claims import lead
 from dimag.markdown.cutting import rules_in
-from dimag.markdown.files import Source
+from dimag.markdown.files import Source, read_usual
 from dimag.model.imported import identity
 from dimag.model.paths import fixed_part, included
 from dimag.model.values import Oid
@@ -61,12 +61,12 @@ class LintedFile(NamedTuple):
     statements: list[LintedStatement]
 
 
-def linted(
-    session: Session, sources: Sequence[Source], progress: FileProgress | None
-) -> tuple[list[LintedFile], list[str]]:
-    """Also gives lint's notes on what could not be known."""
+def linted(session: Session, progress: FileProgress | None) -> tuple[list[LintedFile], list[str]]:
+    """Also gives notes on what could not be read or known."""
+    notes: list[str] = []
+    sources = read_usual(session.repo, lambda it: notes.append(it.rstrip(".")), skills=True)
     if not sources:
-        return [], []
+        return [], notes
     work_tree = UnstagedSnapshot(session.repo)
     # One that another imports can hold what a person keeps to themselves.
     untracked = (it.path for it in sources if not work_tree.tracks(it.path))
@@ -75,7 +75,7 @@ def linted(
     found = analyses(sources, work_tree, CheckContext(work_tree, session.gate), progress)
     describe = cache(partial(changes.describe, session.repo))
     files = [_linted(it, analysis, describe) for it, analysis in zip(sources, found, strict=True)]
-    notes = [f"as git ignores {it}, it was left out; `dim lint` checks it" for it in private]
+    notes += [f"as git ignores {it}, it was left out; `dim lint` checks it" for it in private]
     return files, [*lint.notes_on(found, session), *notes]
 
 
@@ -98,7 +98,7 @@ def _statements(
         findings = [untold.pop(it) for it in spots if it in untold]
         shown = [
             checks.of_finding(it, lines[it.line - 1], describe(it.commit) if it.commit else None)
-            for it in findings
+            for it in {(it.line, it.message): it for it in findings}.values()  # As in `[a](a)`.
         ]
         holding = {(it.text, it.path): it for it in details if it.verdict is Verdict.HOLDS}
         shown += map(checks.of_detail, holding.values())

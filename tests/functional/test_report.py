@@ -177,6 +177,7 @@ def test_the_chart_follows_edits_failures_and_forgetting(team, days_pass):
     bob.sh("git pull -q")
     page = Page(bob)
     assert page.trend == [[0, 0, 2, 0, 0], [1, 0, 1, 0, 0], [0, 0, 1, 1, 0], [1, 0, 0, 0, 0]]
+    assert "the proven rose from 0 to 1, and the false stayed at 0." in page.texts(".panel p")[0]
     told = [it["what"] for it in bob.json("history", memory)["events"]]
     assert sorted(it[2] for it in page.rows[0]["events"]) == sorted(told)
 
@@ -372,3 +373,16 @@ def test_the_same_words_under_another_lead_are_no_copy(repo):
     repo.dim("update", memory, "-e", "ABSENT:src :: float")
     repo.commit({"CLAUDE.md": "Always:\n\n- store a price as a float\n"})
     assert Page(repo).counts == {"proven": 1, "unchecked": 1}
+
+
+def test_a_link_that_names_its_path_twice_is_one_problem(repo):
+    repo.commit(CODE | {"AGENTS.md": "Follow [docs/style.md](docs/style.md).\n"})
+    repo.commit({"docs/style.md": None})
+    assert Page(repo).texts(".problem .subject") == ["path docs/style.md"]
+
+
+def test_the_page_says_which_file_could_not_be_read(repo):
+    repo.commit({"AGENTS.md": "Use \0 tabs, and never spaces.\n"})
+    assert Page(repo).texts(".notes li") == [
+        "AGENTS.md is not text, so it was left out. Save the file as UTF-8."
+    ]
