@@ -6,6 +6,7 @@ from dimag.api import json
 from dimag.cli import views
 from dimag.cli.options import complete_id, json_option, project
 from dimag.cli.terminal import say, say_json
+from dimag.model.text import name_of
 from dimag.model.values import short
 
 
@@ -28,11 +29,11 @@ def history(memory_id: str | None, limit: int, as_json: bool) -> None:
     if as_json:
         say_json(json.versioned(events=[json.of_event(event) for event in events]))
         return
-    width = min(20, max((len(views.name(event.by)) for event in events), default=0))
+    width = min(20, max((len(name_of(event.by)) for event in events), default=0))
     for event in events:
         say(
             (f"{views.when(event.at)}  {short(event.commit or '-'):8}  ", "dim"),
-            f"{views.name(event.by):{width}}  ",
+            f"{name_of(event.by):{width}}  ",
             ("" if memory_id else f"{short(event.memory)}  ", "dim"),
             event.what,
         )

@@ -6,7 +6,7 @@ from dimag.api import json
 from dimag.cli import views
 from dimag.cli.options import json_option, project
 from dimag.cli.terminal import say, say_json
-from dimag.model.text import count, only_if
+from dimag.model.text import count, name_of, only_if
 from dimag.model.values import short
 from dimag.store.journal import Logged
 
@@ -61,7 +61,7 @@ def undo(change_id: str | None, as_json: bool) -> None:
     target, result, standing, reopened, withdrawn = undone
     named = short(target.change.id)
     if result or reopened or withdrawn:
-        whose = f": {views.name(target.change.by)} {target.summary}"
+        whose = f": {name_of(target.change.by)} {target.summary}"
         say(f"Undid {named}{only_if(target.memories, whose)}.")
     else:
         say(f"Nothing is left of {named} to undo.")
@@ -81,7 +81,7 @@ def _entry(entry: Logged) -> None:
     say(
         (short(change.id), "yellow"),
         (f"  {views.when(change.at)}  ", "dim"),
-        f"{views.name(change.by)} {entry.summary}",
+        f"{name_of(change.by)} {entry.summary}",
         only_if(change.undoes, f", undoing {short(change.undoes)}"),
         (only_if(entry.undone_by, f"  (undone by {short(entry.undone_by)})"), "dim"),
     )

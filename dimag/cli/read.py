@@ -11,7 +11,7 @@ from dimag.cli.terminal import say, say_json
 from dimag.model.history import SharedResult
 from dimag.model.lifecycle import RULE_STANDS
 from dimag.model.memory import Basis, Staleness
-from dimag.model.text import count, only_if
+from dimag.model.text import count, name_of, only_if
 from dimag.model.traits import Tier
 from dimag.model.values import short
 
@@ -114,6 +114,6 @@ def _describe(
             say(("     not checked here yet", "dim"))
         for seen in [seen for seen in shared_results if seen.evidence == piece.digest][:5]:
             where = f"at {short(seen.commit)}, {views.when(seen.at)}"
-            say((f"     {views.name(seen.by)} saw {seen.result} {where}", "dim"))
+            say((f"     {name_of(seen.by)} saw {seen.result} {where}", "dim"))
     for example in memory.counters:
         say((f"  {'counter':9}", "dim"), example)

@@ -10,7 +10,7 @@ from dimag.model.evidence import MAX_FINDINGS, Finding
 from dimag.model.imported import Presence
 from dimag.model.lifecycle import RULE_STANDS, label
 from dimag.model.memory import Staleness
-from dimag.model.text import count, only_if
+from dimag.model.text import DIFF_NOISE, count, only_if
 from dimag.verify.report import Checked
 
 if TYPE_CHECKING:
@@ -29,16 +29,11 @@ COLOURS = {
     Result.SKIPPED: "dim",
 }
 
-_DIFF_NOISE = ("diff --git", "index ", "similarity index")
 _OUTPUT_LINES, _OUTPUT_WIDTH = 8, 200
 
 
 def when(seconds: float) -> str:
     return datetime.fromtimestamp(seconds).strftime("%Y-%m-%d %H:%M")
-
-
-def name(author: str) -> str:
-    return author.partition(" <")[0]
 
 
 def kind_of(memory: Memory) -> str:
@@ -146,7 +141,7 @@ def _quote(lines: Sequence[str]) -> None:
 
 
 def diff(patch: str, most: int = 60) -> None:
-    lines = [line for line in patch.split("\n") if line and not line.startswith(_DIFF_NOISE)]
+    lines = [line for line in patch.split("\n") if line and not line.startswith(DIFF_NOISE)]
     for line in lines[:most]:
         colour = {"+": "green", "-": "red", " ": ""}.get(line[0], "dim")
         say("      ", (_fitted(line.removesuffix("\r")), colour))

@@ -2,6 +2,8 @@
 
 # Invisible, yet printable to `str.isprintable`: fillers and variation selectors.
 _BLANKS = frozenset("\u034f\u115f\u1160\u3164\uffa0").union(map(chr, range(0xE0100, 0xE01F0)))
+DIFF_NOISE = ("diff --git", "index ", "similarity index")
+"""How the lines of a patch begin that tell a reader nothing."""
 
 
 def visible(text: str) -> str:
@@ -19,6 +21,11 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 def only_if(condition: object, text: str) -> str:
     return text if condition else ""
+
+
+def name_of(author: str) -> str:
+    """Without the address."""
+    return author.partition(" <")[0]
 
 
 def memories(number: int) -> str:

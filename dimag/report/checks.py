@@ -11,11 +11,10 @@ from dimag.instructions.lint import LintFinding
 from dimag.instructions.results import Judged, Verdict
 from dimag.model.evidence import Evidence, Outcome, Result
 from dimag.model.secrets import find_secret
-from dimag.model.text import count, only_if
+from dimag.model.text import DIFF_NOISE, count, only_if
 
 MISSING = "MISSING"
 _MOST_PLACES, _MOST_LINES, _WIDTH = 10, 40, 300
-_DIFF_NOISE = ("diff --git", "index ", "similarity index")
 _KEY_START = re.compile("BEGIN [A-Z ]*PRIVATE KEY")
 _KEY_LINE = re.compile(r"[\s>]*(?:[\w+/=]+\s*|[\w-]+: .*)?")
 
@@ -88,7 +87,7 @@ def of_finding(finding: LintFinding, line: str, commit: Commit | None) -> ShownC
 
 
 def diff_lines(patch: str) -> list[str]:
-    lines = [it for it in patch.splitlines() if it and not it.startswith(_DIFF_NOISE)]
+    lines = [it for it in patch.splitlines() if it and not it.startswith(DIFF_NOISE)]
     more = len(lines[_MOST_LINES:])
     return _all_screened(lines[:_MOST_LINES]) + [f"…and {count(more, 'more line')}"] * bool(more)
 

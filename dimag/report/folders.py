@@ -38,7 +38,7 @@ def place(claims: Sequence[Claim], code: Snapshot) -> None:
         path = posixpath.normpath(path)
         while path != ROOT and (code.has_file(path) or not code.tracks(path)):
             path = posixpath.dirname(path.lstrip("/")) or ROOT
-        return with_their_folders([path]) - {ROOT}
+        return _below_the_root([path])
 
     for claim in claims:
         claim.folders = sorted(set[str]().union(*map(folders_of, claim.paths))) or [ROOT]

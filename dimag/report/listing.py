@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from dimag.model.text import only_if
+from dimag.model.text import name_of, only_if
 from dimag.model.values import Json, short
 from dimag.report.checks import ShownCheck, withheld
 from dimag.report.gathering import Contents
@@ -36,7 +36,7 @@ def choices(contents: Contents) -> dict[str, list[str]]:
     values: dict[str, Iterable[str]] = {
         "kind": map(_kind, (it.kind for it in memories)),
         "folder": [*mapped, *(it for it, _ in folders.most_common(_MOST_FOLDERS))],
-        "author": (_name(it.author) for it in memories),
+        "author": (name_of(it.author) for it in memories),
         "branch": (name for it in memories for name in contents.stories[it.id].branches),
     }
     return {name: sorted(set(its), key=str.casefold) for name, its in values.items()}
@@ -56,7 +56,7 @@ def _of_memory(item: Checked, story: Story) -> dict[str, Json]:
         "kind": _kind(memory.kind),
         "level": memory.level,
         "pinned": memory.pinned,
-        "author": _name(memory.author),
+        "author": name_of(memory.author),
         "branch": story.branches,
         "confidence": item.after.confidence,
         "scope": [*memory.paths, *memory.symbols],
@@ -65,7 +65,7 @@ def _of_memory(item: Checked, story: Story) -> dict[str, Json]:
             # An earlier wording may have been changed for what it gave away.
             (
                 int(it.at),
-                _name(it.by),
+                name_of(it.by),
                 withheld(it.what) if is_edited else it.what,
                 short(it.commit or ""),
             )
@@ -89,8 +89,3 @@ def _filled(row: dict[str, Json]) -> Json:
 
 def _kind(kind: str) -> str:
     return kind.lower().replace("_", " ")
-
-
-def _name(author: str) -> str:
-    """Without the address, as the page may be published."""
-    return author.partition(" <")[0]

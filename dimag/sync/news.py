@@ -8,7 +8,7 @@ from pathlib import Path
 from dimag import disk
 from dimag.git.repository import Repository
 from dimag.model.errors import DimError
-from dimag.model.text import only_if
+from dimag.model.text import name_of, only_if
 from dimag.model.values import Oid, short
 
 _FILE = "news.json"
@@ -40,7 +40,7 @@ def take(repo: Repository) -> str:
     for ours, theirs in merges:
         with suppress(DimError):  # After a purge, git may have collected the old history.
             for change in reversed(list(journal.history(repo, theirs, ours))):
-                name = change.by.partition(" <")[0]
+                name = name_of(change.by)
                 purged[name] += [short(change.purged)] if change.purged else []
                 for key, deed in journal.deeds(repo, change).items():
                     # One that was added and then edited is still just new.
